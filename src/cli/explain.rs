@@ -1,0 +1,269 @@
+//! `oyster explain`
+
+use anyhow::Result;
+use clap::Args;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::input::{Labels, ModelAndData};
+use super::output::print;
+use crate::dataset::{Dataset, Document, DocumentId};
+use crate::logic::Literal;
+use crate::model::{Clause, Definition, Model, Policy, prove};
+use crate::prolog::Notation;
+use crate::taxonomy::{Concept, Taxonomy};
+use crate::text::count;
+
+/// Show why a document gets its score, or which examples stand behind each clause
+#[derive(Args)]
+#[command(after_help = "Examples:
+  oyster explain model.pl fixtures/library --user ann
+  oyster explain model.pl fixtures/library --user ann --document d007")]
+pub struct Explain {
+    /// Whose model
+    #[arg(long)]
+    user: String,
+    /// Show the clauses that cover this document, with the is-a chains that prove their literals
+    #[arg(long)]
+    document: Option<String>,
+    /// How many likes, and how many dislikes, to list for each clause
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    examples: usize,
+    /// Write JSON instead of text
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: ModelAndData,
+}
+
+#[derive(Serialize)]
+struct Explanation<'a> {
+    user: &'a str,
+    bias: f64,
+    #[serde(flatten)]
+    judged: Option<Judged<'a>>,
+    clauses: Vec<Reason<'a>>,
+}
+
+#[derive(Serialize)]
+struct Judged<'a> {
+    #[serde(flatten)]
+    document: Named<'a>,
+    score: f64,
+    verdict: &'static str,
+}
+
+#[derive(Serialize)]
+struct Named<'a> {
+    document: &'a str,
+    title: &'a str,
+}
+
+#[derive(Serialize)]
+struct Reason<'a> {
+    clause: String,
+    weight: f64,
+    invented: Vec<String>,
+    #[serde(flatten)]
+    support: Support<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Support<'a> {
+    Proofs {
+        proofs: Vec<Chains<'a>>,
+    },
+    Examples {
+        likes: Vec<Named<'a>>,
+        dislikes: Vec<Named<'a>>,
+    },
+}
+
+/// A chain up to the top proves nothing, and is left empty.
+#[derive(Serialize)]
+struct Chains<'a> {
+    literal: String,
+    types: Vec<&'a str>,
+    categories: Vec<&'a str>,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<()> {
+        let (model, dataset) = self.input.read(Labels::Optional)?;
+        let (ontology, user_model) = (dataset.ontology(), model.user(&self.user)?);
+        let document = self
+            .document
+            .as_ref()
+            .map(|name| dataset.find(name))
+            .transpose()?;
+        let document = document.map(|id| dataset.document(id));
+        let clauses = match document {
+            Some(document) => user_model.covering(ontology, document.facts).collect_vec(),
+            None => user_model.clauses.iter().collect(),
+        };
+        let explanation = Explanation {
+            user: &self.user,
+            bias: user_model.bias,
+            judged: document.map(|document| {
+                let judgement = user_model.judge(ontology, document.facts);
+                let verdict = if judgement.verdict(Policy::default()) {
+                    "+"
+                } else {
+                    "-"
+                };
+                Judged {
+                    document: document.into(),
+                    score: judgement.score(),
+                    verdict,
+                }
+            }),
+            clauses: clauses
+                .into_iter()
+                .map(|c| self.reason(&model, &dataset, c, document))
+                .collect(),
+        };
+        print(&match self.json {
+            true => serde_json::to_string_pretty(&explanation)? + "\n",
+            false => self.text(&explanation),
+        })
+    }
+
+    fn reason<'a>(
+        &self,
+        model: &Model,
+        dataset: &'a Dataset,
+        clause: &Clause,
+        document: Option<Document>,
+    ) -> Reason<'a> {
+        let (ontology, notation) = (dataset.ontology(), Notation::new(dataset.ontology(), model));
+        let invented = clause.body.inventions().filter_map(|class| {
+            let definition = Definition::Any(class.clone());
+            Some(notation.definition(model.name(&definition)?, &definition))
+        });
+        let support = match document {
+            Some(document) => {
+                let chains = |literal: &Literal| {
+                    prove(ontology, literal, document.facts).map(|proof| Chains {
+                        literal: notation.literal(literal.ty, &literal.class),
+                        types: names(&ontology.types, &proof.types),
+                        categories: names(&ontology.categories, &proof.categories),
+                    })
+                };
+                Support::Proofs {
+                    proofs: clause.body.literals().iter().filter_map(chains).collect(),
+                }
+            }
+            None => {
+                let named = |ids: Vec<DocumentId>| {
+                    ids.into_iter()
+                        .map(|id| dataset.document(id).into())
+                        .collect()
+                };
+                let (likes, dislikes) = dataset.covered(&self.user, &clause.body);
+                Support::Examples {
+                    likes: named(likes),
+                    dislikes: named(dislikes),
+                }
+            }
+        };
+        Reason {
+            clause: notation.clause(&self.user, clause),
+            weight: clause.weight,
+            invented: invented.collect(),
+            support,
+        }
+    }
+
+    fn text(
+        &self,
+        Explanation {
+            user,
+            bias,
+            judged,
+            clauses,
+        }: &Explanation,
+    ) -> String {
+        let number = count(clauses.len(), "clause");
+        let mut lines = match judged {
+            Some(Judged {
+                document,
+                score,
+                verdict,
+            }) => vec![
+                document.to_string(),
+                format!(
+                    "{user}: verdict {verdict}, score {score:.3}, from the bias {bias} and {number}"
+                ),
+            ],
+            None => vec![format!("{user}: the bias {bias} and {number}")],
+        };
+        for Reason {
+            clause,
+            invented,
+            support,
+            ..
+        } in clauses
+        {
+            lines.push(format!("\n{clause}"));
+            lines.extend(invented.iter().cloned());
+            match support {
+                Support::Proofs { proofs } => {
+                    for Chains {
+                        literal,
+                        types,
+                        categories,
+                    } in proofs
+                    {
+                        lines.push(format!("  {literal}"));
+                        let chains = [("type", types), ("category", categories)];
+                        let chains = chains.into_iter().filter(|(_, chain)| !chain.is_empty());
+                        lines.extend(
+                            chains
+                                .map(|(kind, chain)| format!("    {kind}: {}", chain.join(" < "))),
+                        );
+                    }
+                }
+                Support::Examples { likes, dislikes } => {
+                    lines.push(format!(
+                        "  covers {}, {}",
+                        count(likes.len(), "like"),
+                        count(dislikes.len(), "dislike")
+                    ));
+                    for (sign, examples) in [('+', likes), ('-', dislikes)] {
+                        lines.extend(
+                            examples
+                                .iter()
+                                .take(self.examples)
+                                .map(|e| format!("    {sign} {e}")),
+                        );
+                        if let Some(more @ 1..) = examples.len().checked_sub(self.examples) {
+                            lines.push(format!("    {sign} and {more} more"));
+                        }
+                    }
+                }
+            }
+        }
+        lines.join("\n") + "\n"
+    }
+}
+
+fn names<'a, C: Concept>(taxonomy: &'a Taxonomy<C>, chain: &[C]) -> Vec<&'a str> {
+    let chain = chain.iter().filter(|_| chain.last() != Some(&C::TOP));
+    chain.map(|&concept| taxonomy.name(concept)).collect()
+}
+
+impl<'a> From<Document<'a>> for Named<'a> {
+    fn from(Document { name, title, .. }: Document<'a>) -> Self {
+        Self {
+            document: name,
+            title,
+        }
+    }
+}
+
+impl std::fmt::Display for Named<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(format!("{}  {}", self.document, self.title).trim_end())
+    }
+}

@@ -1,0 +1,131 @@
+//! The arguments that name a dataset and a model.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use itertools::Itertools;
+
+use super::output::say;
+use crate::dataset::Dataset;
+use crate::formats::{DatasetFiles, read_model};
+use crate::model::{Model, UserModel};
+
+#[derive(Args)]
+#[command(next_help_heading = "Data")]
+pub struct Data {
+    /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv and types.tsv
+    #[arg(value_name = "DATA", required_unless_present = "documents", help_heading = None::<&str>)]
+    folder: Option<PathBuf>,
+    /// Table of category, parent, label?, keywords?
+    #[arg(long, value_name = "FILE")]
+    categories: Option<PathBuf>,
+    /// Table of type, parent, label?, keywords?
+    #[arg(long, value_name = "FILE")]
+    types: Option<PathBuf>,
+    /// Table of document, category, type?, title?, probability?
+    #[arg(long, value_name = "FILE")]
+    documents: Option<PathBuf>,
+    /// Table of user, document, label, weight?
+    #[arg(long, value_name = "FILE")]
+    feedback: Option<PathBuf>,
+    /// Leave out classifications with a lower probability
+    #[arg(long, value_name = "P", default_value_t = DatasetFiles::default().min_probability, value_parser = share)]
+    min_probability: f64,
+}
+
+/// What a command does with the feedback table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Labels {
+    Needed,
+    Optional,
+    Unused,
+}
+
+impl Data {
+    pub fn files(&self) -> Result<DatasetFiles> {
+        let found = self
+            .folder
+            .as_deref()
+            .map(DatasetFiles::in_folder)
+            .transpose()?;
+        let found = found.unwrap_or_default();
+        Ok(DatasetFiles {
+            categories: self.categories.clone().or(found.categories),
+            types: self.types.clone().or(found.types),
+            documents: self.documents.clone().or(found.documents),
+            feedback: self.feedback.clone().or(found.feedback),
+            min_probability: self.min_probability,
+        })
+    }
+
+    pub fn read(&self, labels: Labels) -> Result<Dataset> {
+        let mut files = self.files()?;
+        files.feedback.take_if(|_| labels == Labels::Unused);
+        let missing = match () {
+            () if files.documents.is_none() => Some("documents"),
+            () if files.feedback.is_none() && labels == Labels::Needed => Some("feedback"),
+            () => None,
+        };
+        if let Some(table) = missing {
+            let folder = self.folder.clone().unwrap_or_default();
+            bail!(
+                "there is no {}; name the table with --{table} FILE",
+                folder.join(format!("{table}.tsv")).display()
+            );
+        }
+        let mut notes = Vec::new();
+        let dataset = files.read(&mut notes);
+        notes.iter().for_each(|note| say!("note: {note}"));
+        Ok(dataset?)
+    }
+}
+
+#[derive(Args)]
+pub struct ModelAndData {
+    /// Model file, learned or edited
+    #[arg(value_name = "MODEL")]
+    pub model: PathBuf,
+    #[command(flatten)]
+    pub data: Data,
+}
+
+impl ModelAndData {
+    pub fn read(&self, labels: Labels) -> Result<(Model, Dataset)> {
+        let dataset = self.data.read(labels)?;
+        Ok((read_model(&self.model, dataset.ontology())?, dataset))
+    }
+}
+
+#[derive(Args)]
+pub struct Users {
+    /// Only this user; can be repeated
+    #[arg(long = "user", value_name = "USER", help_heading = None::<&str>)]
+    pub names: Vec<String>,
+}
+
+impl Users {
+    pub fn includes(&self, user: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|name| name == user)
+    }
+
+    /// The models of those named, or of all.
+    pub fn of<'a>(&self, model: &'a Model) -> Result<Vec<(&'a str, &'a UserModel)>> {
+        self.names
+            .iter()
+            .try_for_each(|name| model.user(name).map(drop))?;
+        let all = model
+            .users()
+            .iter()
+            .map(|(user, model)| (user.as_str(), model));
+        Ok(all.filter(|(user, _)| self.includes(user)).collect_vec())
+    }
+}
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("it must be a number from 0 to 1")
+}

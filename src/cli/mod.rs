@@ -1,0 +1,78 @@
+//! The command line: one thin file a command.
+
+mod check;
+mod clauses;
+mod explain;
+mod export;
+mod input;
+mod learn;
+mod output;
+mod predict;
+mod progress;
+mod settings;
+mod summary;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::say;
+
+/// Learns what people are interested in, as Horn clauses that they can read, edit and run.
+#[derive(Parser)]
+#[command(name = "oyster", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  oyster learn fixtures/library -o model.pl
+  oyster predict model.pl fixtures/library --user ann
+  oyster export model.pl fixtures/library --to prolog --with-documents")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to work on; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", display_order = 1000)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Learn(learn::Learn),
+    Predict(predict::Predict),
+    Explain(explain::Explain),
+    Clauses(clauses::Clauses),
+    Check(check::Check),
+    Export(export::Export),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Err(error) if !is_closed_pipe(&error) => {
+            say!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    let threads = cli.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build_global()?;
+    match cli.command {
+        Command::Learn(command) => command.run(),
+        Command::Predict(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Clauses(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Export(command) => command.run(),
+    }
+}
+
+/// The reader has seen enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    (error.downcast_ref::<std::io::Error>()).is_some_and(|e| e.kind() == ErrorKind::BrokenPipe)
+}

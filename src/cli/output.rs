@@ -1,0 +1,146 @@
+//! Results to standard output or a file, and messages to standard error.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::Value;
+
+use crate::formats::{replace_file, tsv_cell};
+
+/// `eprintln!` that does not panic when nobody listens.
+macro_rules! say {
+    ($($format:tt)*) => {
+        _ = std::io::Write::write_all(&mut std::io::stderr(), (format!($($format)*) + "\n").as_bytes())
+    };
+}
+pub(super) use say;
+
+#[derive(Args)]
+pub struct Destination {
+    /// Write to this file, which is replaced only once all went well [default: standard output]
+    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
+    pub output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Fails now, and not after the work, if writing could not succeed or would destroy an input.
+    pub fn verify(&self, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let Some(path) = &self.output else {
+            return Ok(());
+        };
+        if path.is_dir()
+            || std::path::absolute(path)?
+                .parent()
+                .is_none_or(|folder| !folder.is_dir())
+        {
+            bail!(
+                "{}: the output must be a file in a folder that exists",
+                path.display()
+            );
+        }
+        let mut inputs = inputs
+            .into_iter()
+            .filter_map(|input| input.canonicalize().ok());
+        if path
+            .canonicalize()
+            .is_ok_and(|path| inputs.any(|input| input == path))
+        {
+            bail!("{}: the output would replace an input", path.display());
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, text: &str) -> Result<()> {
+        match &self.output {
+            Some(path) => Ok(replace_file(path, text.as_bytes())?),
+            None => print(text),
+        }
+    }
+}
+
+pub fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes())?;
+    Ok(out.flush()?)
+}
+
+#[derive(Args)]
+pub struct Format {
+    /// Write a JSON array of objects instead of TSV
+    #[arg(long, help_heading = None::<&str>)]
+    pub json: bool,
+}
+
+/// One value of a result table.
+#[derive(Clone, Copy)]
+pub enum Cell<'a> {
+    Text(&'a str),
+    Count(usize),
+    Number(f64),
+}
+
+/// Streams rows to standard output.
+pub struct Table {
+    out: BufWriter<StdoutLock<'static>>,
+    columns: Vec<&'static str>,
+    json: bool,
+    is_empty: bool,
+}
+
+impl Format {
+    /// Starts a table with these columns, which spaces separate.
+    pub fn table(&self, columns: &'static str) -> Result<Table> {
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        match self.json {
+            true => write!(out, "[")?,
+            false => writeln!(out, "{}", columns.replace(' ', "\t"))?,
+        }
+        let columns = columns.split(' ').collect();
+        Ok(Table {
+            out,
+            columns,
+            json: self.json,
+            is_empty: true,
+        })
+    }
+}
+
+impl Table {
+    pub fn row(&mut self, cells: &[Cell]) -> Result<()> {
+        debug_assert_eq!(cells.len(), self.columns.len());
+        if self.json {
+            let values = cells.iter().map(|cell| match *cell {
+                Cell::Text(text) => Value::from(text),
+                Cell::Count(count) => count.into(),
+                Cell::Number(number) => number.into(),
+            });
+            let object = Value::from_iter(self.columns.iter().copied().zip(values));
+            write!(
+                self.out,
+                "{}\n{object}",
+                if self.is_empty { "" } else { "," }
+            )?;
+        } else {
+            for (position, cell) in (1..).zip(cells) {
+                match *cell {
+                    Cell::Text(text) => self.out.write_all(tsv_cell(text).as_bytes())?,
+                    Cell::Count(count) => write!(self.out, "{count}")?,
+                    Cell::Number(number) => write!(self.out, "{number}")?,
+                }
+                self.out
+                    .write_all(if position < cells.len() { b"\t" } else { b"\n" })?;
+            }
+        }
+        self.is_empty = false;
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        if self.json {
+            writeln!(self.out, "\n]")?;
+        }
+        Ok(self.out.flush()?)
+    }
+}

@@ -1,0 +1,103 @@
+//! The arguments that set up a learner.
+
+use std::{num::NonZeroUsize, time::Duration};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::induce::{Strategy, Weighted};
+use crate::learn::{Goal, Learner};
+use crate::prolog::Extent;
+
+#[derive(Args)]
+#[command(next_help_heading = "Learning")]
+pub struct Settings {
+    /// What the search minimizes
+    #[arg(long, value_enum, default_value_t = ObjectiveName::Auto)]
+    objective: ObjectiveName,
+    /// Use the weighted objective at this price per nat of description, instead of the price that
+    /// held-out training labels favour; lower prices give larger models
+    #[arg(long, value_parser = non_negative)]
+    price: Option<f64>,
+    /// The most clauses for a user
+    #[arg(long, value_name = "N")]
+    max_clauses: Option<NonZeroUsize>,
+    /// The most literals in a clause
+    #[arg(long, value_name = "N")]
+    max_literals: Option<NonZeroUsize>,
+    /// Stop searching after this many seconds, with the best model so far
+    #[arg(long, value_name = "S", value_parser = non_negative)]
+    time_limit: Option<f64>,
+    /// The same input and seed give the same result
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum ObjectiveName {
+    /// Consistent for a user with under 16 labels, otherwise weighted
+    Auto,
+    /// Cover every like and no dislike with few clauses, and the dual
+    Consistent,
+    /// Minimize log-loss plus a price on description length; tolerates noise
+    Weighted,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CheckName {
+    /// Every pair up to two million, above that a sample of that size
+    Auto,
+    /// Every (clause, document) pair
+    All,
+    /// A sample of 100,000 pairs that reaches every clause
+    Sample,
+    /// None
+    Off,
+}
+
+impl CheckName {
+    pub fn extent(self) -> Option<Extent> {
+        match self {
+            Self::Auto => Some(Extent::default()),
+            Self::All => Some(Extent::All),
+            Self::Sample => Some(Extent::UpTo(100_000)),
+            Self::Off => None,
+        }
+    }
+}
+
+impl Settings {
+    pub fn learner(&self) -> Result<Learner> {
+        let limit = |limit: Option<NonZeroUsize>| limit.map_or(usize::MAX, usize::from);
+        let is_consistent = self.objective == ObjectiveName::Consistent;
+        ensure!(
+            !is_consistent || self.price.is_none(),
+            "--price has no meaning with --objective consistent"
+        );
+        Ok(Learner {
+            goal: match (self.objective, self.price) {
+                (_, Some(price)) => Goal::Priced(Weighted::at(price)),
+                (ObjectiveName::Auto, None) => Goal::Auto,
+                (ObjectiveName::Consistent, None) => Goal::Consistent,
+                (ObjectiveName::Weighted, None) => Goal::Weighted,
+            },
+            strategy: Strategy {
+                max_clauses: limit(self.max_clauses),
+                max_literals: limit(self.max_literals),
+                ..Strategy::default()
+            },
+            time_limit: (self.time_limit)
+                .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+            seed: self.seed,
+            ..Learner::default()
+        })
+    }
+}
+
+fn non_negative(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number| (0.0..f64::INFINITY).contains(number));
+    number.ok_or("it must be a number of at least 0")
+}

@@ -1,0 +1,157 @@
+//! What `learn` and `check` tell the user on standard error.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::output::say;
+use crate::dataset::Dataset;
+use crate::induce::Stop;
+use crate::learn::{Contradiction, Learned, Source, UserReport};
+use crate::model::UserModel;
+use crate::prolog::{Atom, Checked, Notation};
+use crate::text::count;
+
+/// How many items of a list a summary spells out.
+const SHOWN: usize = 20;
+
+pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
+    let Learned {
+        model,
+        reports,
+        price,
+        ..
+    } = learned;
+    for (report, user_model) in reports.iter().zip(model.users().values()) {
+        if reports.len() <= SHOWN || report.no_clauses.is_some() {
+            user(report, user_model);
+        }
+        contradictions(report, dataset);
+    }
+
+    let notation = Notation::new(dataset.ontology(), model);
+    for (name, definition) in model.definitions().iter().take(SHOWN) {
+        say!("{}", notation.definition(name, definition));
+    }
+    if let Some(more @ 1..) = model.definitions().len().checked_sub(SHOWN) {
+        say!("The model names {more} more invented categories.");
+    }
+    if let Some(price) = price.as_ref().filter(|price| price.held_out > 0) {
+        say!(
+            "Chose the price {} on {} held-out training labels.",
+            price.objective.price,
+            price.held_out
+        );
+    }
+    let stopped = reports
+        .iter()
+        .filter(|report| report.stop == Stop::TimeLimit)
+        .count();
+    if stopped > 0 || price.as_ref().is_some_and(|price| price.out_of_time) {
+        let what = if stopped > 0 {
+            format!("the search for {}", count(stopped, "user"))
+        } else {
+            "the choice of price".into()
+        };
+        say!(
+            "The time limit stopped {what}: this is the best model so far, and another run may differ."
+        );
+    }
+    let clauses = count(
+        model.users().values().map(|m| m.clauses.len()).sum(),
+        "clause",
+    );
+    say!(
+        "Learned {clauses} for {} in {:.2} s.",
+        count(reports.len(), "user"),
+        elapsed.as_secs_f64()
+    );
+    match &learned.checked {
+        Some(size) => checked(size),
+        None => say!("Coverage was not checked in Prolog."),
+    }
+}
+
+pub fn checked(&Checked { clauses, pairs, of }: &Checked) {
+    let extent = if pairs == of {
+        format!("all {pairs}")
+    } else {
+        format!("a sample of {pairs} of the {of}")
+    };
+    say!(
+        "Prolog checked {extent} (clause, document) pairs of {}, and agrees.",
+        count(clauses, "clause")
+    );
+}
+
+fn user(report: &UserReport, model: &UserModel) {
+    let mut labels = format!(
+        "{}, {}",
+        count(report.likes, "like"),
+        count(report.dislikes, "dislike")
+    );
+    if report.stand_ins > 0 {
+        labels += &format!(", {}", count(report.stand_ins, "stand-in"));
+    }
+    let result = match report.no_clauses {
+        Some(reason) => format!("no clauses, because {reason}"),
+        None => format!(
+            "{}, {}",
+            count(model.clauses.len(), "clause"),
+            count(model.literals(), "literal")
+        ),
+    };
+    let limit = if report.stop == Stop::ClauseLimit {
+        ", at --max-clauses"
+    } else {
+        ""
+    };
+    say!(
+        "{} ({labels}; {}{limit}): {result}",
+        report.user.escape_debug(),
+        report.objective
+    );
+}
+
+fn contradictions(report: &UserReport, dataset: &Dataset) {
+    if let Some(Contradiction { like, dislike }) = report.contradictions.first() {
+        let [like, dislike] = [like, dislike].map(|&id| Atom(dataset.document(id).name));
+        let (user, likes) = (
+            report.user.escape_debug(),
+            count(report.contradictions.len(), "like"),
+        );
+        say!(
+            "{user}: dislikes contradict {likes}, left uncovered: any clause that covers the like {like} covers the dislike {dislike}"
+        );
+    }
+}
+
+pub fn trace(learned: &Learned, dataset: &Dataset) {
+    let notation = Notation::new(dataset.ontology(), &learned.model);
+    for (report, model) in learned.reports.iter().zip(learned.model.users().values()) {
+        for (clause, steps) in model.clauses.iter().zip(&report.traces) {
+            say!("{}", notation.clause(&report.user, clause));
+            for step in steps {
+                let sources = step
+                    .examples
+                    .iter()
+                    .map(|&example| match report.sources[example] {
+                        Source::Labelled(id) => format!(" {}", Atom(dataset.document(id).name)),
+                        Source::StandIn => " (a stand-in)".to_owned(),
+                    });
+                let more = if step.examples.len() > SHOWN {
+                    ", ..."
+                } else {
+                    ""
+                };
+                let sources = sources.take(SHOWN).join(",");
+                say!(
+                    "  % {}{sources}{more}: {}",
+                    step.operator,
+                    notation.body(&step.body)
+                );
+            }
+            say!("");
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Classified documents, and what users said of them.
+
+use indexmap::IndexMap;
+use itertools::{Either, Itertools};
+use rustc_hash::FxBuildHasher;
+
+use crate::logic::{Body, Fact, Ontology, covers};
+use crate::taxonomy::Unknown;
+
+/// A document's place in its [`Dataset`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DocumentId(u32);
+
+impl DocumentId {
+    /// The position in [`Dataset::documents`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named set of classifications.
+#[derive(Clone, Copy, Debug)]
+pub struct Document<'a> {
+    /// Its place in the dataset.
+    pub id: DocumentId,
+    /// Its unique name.
+    pub name: &'a str,
+    /// Its title, which may be empty.
+    pub title: &'a str,
+    /// Its classifications, sorted and distinct.
+    pub facts: &'a [Fact],
+}
+
+/// One piece of relevance feedback.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label {
+    /// The document that was judged.
+    pub document: DocumentId,
+    /// A like, or else a dislike.
+    pub liked: bool,
+    /// How much it counts beside the user's other labels. Zero counts as no label.
+    pub weight: f64,
+}
+
+impl Label {
+    /// A label of weight 1.
+    pub fn new(document: DocumentId, liked: bool) -> Self {
+        Self {
+            document,
+            liked,
+            weight: 1.0,
+        }
+    }
+}
+
+/// Each user's labels, by the user's name.
+pub type Feedback = IndexMap<String, Vec<Label>>;
+
+/// An ontology, documents classified in it, and feedback on them.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    ontology: Ontology,
+    documents: IndexMap<String, Entry, FxBuildHasher>,
+    /// What each user liked and disliked.
+    pub feedback: Feedback,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Entry {
+    title: String,
+    facts: Vec<Fact>,
+}
+
+impl Dataset {
+    /// A dataset with no documents yet.
+    pub fn new(ontology: Ontology) -> Self {
+        Self {
+            ontology,
+            documents: IndexMap::default(),
+            feedback: Feedback::new(),
+        }
+    }
+
+    /// The taxonomies of types and categories.
+    pub fn ontology(&self) -> &Ontology {
+        &self.ontology
+    }
+
+    /// Adds classifications to the document `name`, which is created if it is new.
+    pub fn classify(&mut self, name: &str, facts: impl IntoIterator<Item = Fact>) -> DocumentId {
+        let index = (self.documents.get_index_of(name))
+            .unwrap_or_else(|| self.documents.insert_full(name.into(), Entry::default()).0);
+        let known = &mut self.documents[index].facts;
+        for fact in facts {
+            if let Err(position) = known.binary_search(&fact) {
+                known.insert(position, fact);
+            }
+        }
+        DocumentId(index as u32)
+    }
+
+    /// Sets a document's title.
+    pub fn set_title(&mut self, document: DocumentId, title: &str) {
+        title.clone_into(&mut self.documents[document.index()].title);
+    }
+
+    /// Records one label of a user.
+    pub fn label(&mut self, user: &str, label: Label) {
+        match self.feedback.get_mut(user) {
+            Some(labels) => labels.push(label),
+            None => _ = self.feedback.insert(user.to_owned(), vec![label]),
+        }
+    }
+
+    /// A user's labels; none for a user who gave no feedback.
+    pub fn labels(&self, user: &str) -> &[Label] {
+        self.feedback.get(user).map_or(&[], Vec::as_slice)
+    }
+
+    /// The user's likes, and dislikes, that `body` covers.
+    pub fn covered(&self, user: &str, body: &Body) -> (Vec<DocumentId>, Vec<DocumentId>) {
+        let labels = self.labels(user).iter().filter(|label| {
+            label.weight > 0.0 && covers(&self.ontology, body, self.document(label.document).facts)
+        });
+        labels.partition_map(|label| match label.liked {
+            true => Either::Left(label.document),
+            false => Either::Right(label.document),
+        })
+    }
+
+    /// The document with this id.
+    pub fn document(&self, id: DocumentId) -> Document<'_> {
+        let entry = self.documents.get_index(id.index());
+        let (name, Entry { title, facts }) = entry.expect("the id is from this dataset");
+        Document {
+            id,
+            name,
+            title,
+            facts,
+        }
+    }
+
+    /// All documents, in the order in which they were added.
+    pub fn documents(&self) -> impl ExactSizeIterator<Item = Document<'_>> + Clone {
+        (0..self.documents.len() as u32).map(|index| self.document(DocumentId(index)))
+    }
+
+    /// The document with this name.
+    pub fn get(&self, name: &str) -> Option<DocumentId> {
+        let index = self.documents.get_index_of(name)?;
+        Some(DocumentId(index as u32))
+    }
+
+    /// Like [`Dataset::get`], with an error that suggests what was meant.
+    pub fn find(&self, name: &str) -> Result<DocumentId, Unknown> {
+        let names = self.documents().map(|document| document.name);
+        (self.get(name)).ok_or_else(|| Unknown::among("document", name, names))
+    }
+}

@@ -1,0 +1,6 @@
+//! Synthetic worlds with a known true model.
+
+mod planting;
+mod world;
+
+pub use world::{World, WorldError, WorldSpec};

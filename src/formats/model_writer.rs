@@ -1,0 +1,38 @@
+//! Writes a model file.
+
+use rayon::prelude::*;
+
+use super::MODEL_VERSION;
+use crate::dataset::Dataset;
+use crate::model::{Model, UserModel};
+use crate::prolog::Notation;
+use crate::text::count;
+
+/// The text of a model file. Comments say how many of the user's labels each clause covers.
+pub fn model_text(model: &Model, dataset: &Dataset) -> String {
+    let notation = Notation::new(dataset.ontology(), model);
+    let mut text = format!("oyster_model({MODEL_VERSION}).\n");
+    if !model.definitions().is_empty() {
+        text.push('\n');
+    }
+    for (name, definition) in model.definitions() {
+        text += &(notation.definition(name, definition) + "\n");
+    }
+    let users = Vec::from_iter(model.users()).into_par_iter();
+    text.par_extend(users.map(|(user, model)| user_text(notation, dataset, user, model)));
+    text
+}
+
+fn user_text(notation: Notation, dataset: &Dataset, user: &str, model: &UserModel) -> String {
+    let mut text = format!("\n{}\n", notation.bias(user, model.bias));
+    for clause in &model.clauses {
+        text.push('\n');
+        if !dataset.labels(user).is_empty() {
+            let (likes, dislikes) = dataset.covered(user, &clause.body);
+            let (likes, dislikes) = (count(likes.len(), "like"), count(dislikes.len(), "dislike"));
+            text += &format!("% covers {likes}, {dislikes}\n");
+        }
+        text += &(notation.clause(user, clause) + "\n");
+    }
+    text
+}

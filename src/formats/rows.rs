@@ -1,0 +1,170 @@
+//! Splits delimited text into rows of cells.
+//!
+//! CSV parsers take an opening quotation mark on trust, so that in a TSV file, where fields are
+//! not quoted, a title that begins with one swallows the rows after it. Here a cell is quoted only
+//! if it also ends like a quoted cell.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::ops::Range;
+
+use memchr::{memchr, memchr2, memchr3};
+
+use super::Cause;
+
+/// The longest row, in bytes.
+const MAX_ROW: usize = 1 << 20;
+
+/// How the cells of a file are written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Dialect {
+    pub delimiter: u8,
+    /// Whether a cell may be quoted for no reason. If not, `"Title"` keeps its quotation marks.
+    pub quotes_freely: bool,
+}
+
+/// The cells of one row, without the spaces around them.
+#[derive(Debug, Default)]
+pub(super) struct Cells {
+    text: String,
+    cells: Vec<Range<usize>>,
+}
+
+impl Cells {
+    /// The cell at a position; empty past the end of the row.
+    pub fn get(&self, position: usize) -> &str {
+        self.cells
+            .get(position)
+            .map_or("", |cell| &self.text[cell.clone()])
+    }
+
+    /// The number of cells up to the last one that is not empty.
+    pub fn len(&self) -> usize {
+        let last = self.cells.iter().rposition(|cell| !cell.is_empty());
+        last.map_or(0, |last| last + 1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|position| self.get(position))
+    }
+
+    fn push(&mut self, bytes: &[u8]) -> Result<(), Cause> {
+        // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
+        let text = str::from_utf8(bytes)
+            .ok()
+            .filter(|text| !text.contains('\0'));
+        let start = self.text.len();
+        self.text += text.ok_or(Cause::Encoding)?.trim();
+        self.cells.push(start..self.text.len());
+        Ok(())
+    }
+}
+
+/// A stream of rows.
+pub(super) struct Rows {
+    source: Box<dyn Read + Send>,
+    /// From `start` on, it holds a whole row of the greatest length unless `exhausted`.
+    buffer: Vec<u8>,
+    start: usize,
+    exhausted: bool,
+    /// The line on which the next row starts.
+    pub line: usize,
+}
+
+impl Rows {
+    pub fn new(source: Box<dyn Read + Send>) -> Self {
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            exhausted: false,
+            line: 1,
+        }
+    }
+
+    /// Splits the next row without passing it, and returns its length in bytes: 0 at the end.
+    pub fn peek(&mut self, dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
+        if !self.exhausted && self.buffer.len() - self.start <= MAX_ROW {
+            self.buffer.drain(..std::mem::take(&mut self.start));
+            let wanted = 4 * MAX_ROW;
+            let read = (&mut self.source)
+                .take(wanted as u64)
+                .read_to_end(&mut self.buffer)?;
+            self.exhausted = read < wanted;
+        }
+        let ahead = &self.buffer[self.start..];
+        let length = split(&ahead[..ahead.len().min(MAX_ROW + 1)], dialect, cells);
+        match length {
+            Ok(length) if length > MAX_ROW => Err(Cause::Limit {
+                what: "the row's length in bytes",
+                limit: MAX_ROW,
+            }),
+            other => other,
+        }
+    }
+
+    /// Passes the row whose length [`Rows::peek`] gave.
+    pub fn advance(&mut self, length: usize) {
+        let row = &self.buffer[self.start..][..length];
+        self.line += memchr::memchr_iter(b'\n', row).count().max(1);
+        self.start += length;
+    }
+}
+
+fn split(text: &[u8], dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
+    cells.text.clear();
+    cells.cells.clear();
+    let mut rest = text;
+    loop {
+        let (cell, length) = quoted(rest, dialect).unwrap_or_else(|| {
+            let length = memchr3(dialect.delimiter, b'\n', b'\r', rest).unwrap_or(rest.len());
+            (Cow::Borrowed(&rest[..length]), length)
+        });
+        cells.push(&cell)?;
+        match &rest[length..] {
+            [] => return Ok(text.len()),
+            [b'\r', b'\n', after @ ..] | [b'\n' | b'\r', after @ ..] => {
+                return Ok(text.len() - after.len());
+            }
+            [_, after @ ..] => rest = after,
+        }
+    }
+}
+
+/// The contents and length of the cell that `text` starts with, if it is quoted.
+fn quoted(text: &[u8], dialect: Dialect) -> Option<(Cow<'_, [u8]>, usize)> {
+    let skip_spaces = |text: &[u8]| text.iter().take_while(|&&byte| byte == b' ').count();
+    let mut rest = text[skip_spaces(text)..].strip_prefix(b"\"")?;
+    let mut contents = Vec::new();
+    loop {
+        let quote = memchr(b'"', rest)?;
+        contents.extend_from_slice(&rest[..quote]);
+        rest = &rest[quote + 1..];
+        let Some(after) = rest.strip_prefix(b"\"") else {
+            break;
+        };
+        contents.push(b'"');
+        rest = after;
+    }
+    rest = &rest[skip_spaces(rest)..];
+    let ends_cell = rest
+        .first()
+        .is_none_or(|b| [dialect.delimiter, b'\n', b'\r'].contains(b));
+    let has_reason = contents.iter().any(|byte| b"\",;\t\n\r".contains(byte));
+    let spans_rows = memchr2(b'\n', b'\r', &contents)
+        .is_some_and(|end| dialect.delimiter == b'\t' && contents[end..].contains(&b'\t'));
+    (ends_cell && (has_reason || dialect.quotes_freely) && !spans_rows)
+        .then(|| (Cow::Owned(contents), text.len() - rest.len()))
+}
+
+/// Text as a cell of a TSV file: as it is, unless it would not be read back so.
+pub fn tsv_cell(text: &str) -> Cow<'_, str> {
+    let dialect = Dialect {
+        delimiter: b'\t',
+        quotes_freely: false,
+    };
+    match text.contains(['\t', '\n', '\r']) || quoted(text.as_bytes(), dialect).is_some() {
+        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
+        false => text.into(),
+    }
+}

@@ -1,0 +1,87 @@
+//! The paper's objective: cover every like and no dislike with few clauses, and the dual.
+
+use itertools::Itertools;
+
+use super::{Cell, Fit, Objective, Stake, Standing, Term};
+use crate::model::{Head, UserModel};
+
+/// No clause covers an example of the other class, and none is more general than its examples
+/// require. Clauses get their heads' default weights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Consistent {
+    /// The log-odds of a document that no clause covers.
+    pub bias: f64,
+}
+
+impl Default for Consistent {
+    fn default() -> Self {
+        let bias = UserModel::DEFAULT_BIAS;
+        Self { bias }
+    }
+}
+
+/// So small that covering an example always comes before saving a clause.
+const CLAUSE_COST: f64 = 1e-7;
+
+impl Consistent {
+    /// The cost of an uncovered example. Where clauses are rationed, those go first that the
+    /// bias alone would misjudge.
+    fn miss_cost(&self, head: Head) -> f64 {
+        if head.sign() * self.bias < 0.0 {
+            1.0
+        } else {
+            1e-3
+        }
+    }
+}
+
+impl Objective for Consistent {
+    fn fit(&self, cells: &[Cell], terms: &[Term], _bias: f64) -> Fit {
+        let mut cost = CLAUSE_COST * terms.len() as f64;
+        let mut worth = vec![-CLAUSE_COST; terms.len()];
+        for cell in cells {
+            for (head, own, other) in [
+                (Head::Pinterest, cell.likes, cell.dislikes),
+                (Head::Ninterest, cell.dislikes, cell.likes),
+            ] {
+                let covering = cell.clauses().filter(|&clause| terms[clause].head == head);
+                match covering.at_most_one() {
+                    Ok(None) => cost += own * self.miss_cost(head),
+                    _ if other > 0.0 => cost = f64::INFINITY,
+                    Ok(Some(only)) => worth[only] += own * self.miss_cost(head),
+                    Err(_) => {}
+                }
+            }
+        }
+        Fit {
+            bias: self.bias,
+            weights: terms.iter().map(|t| t.head.default_weight()).collect(),
+            worth,
+            cost,
+        }
+    }
+
+    fn stake(&self, head: Head, example: Standing) -> Stake {
+        let own = Head::of(example.liked) == head;
+        Stake {
+            pull: f64::from(own && !example.covered) * self.miss_cost(head),
+            drag: f64::from(!own),
+        }
+    }
+
+    fn gain(&self, covered: Stake, _all: Stake, _length: f64) -> f64 {
+        if self.admits(covered) {
+            covered.pull
+        } else {
+            -covered.drag
+        }
+    }
+
+    fn admits(&self, covered: Stake) -> bool {
+        covered.drag == 0.0
+    }
+
+    fn keeps_least_general(&self) -> bool {
+        true
+    }
+}

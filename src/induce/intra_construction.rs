@@ -1,0 +1,99 @@
+//! Intra-construction as an operator of the search.
+
+use itertools::{Itertools, iproduct};
+
+use super::{Operator, Round};
+use crate::coverage::{Cover, FactId};
+use crate::logic::{Body, Fact, Literal, intra_construct};
+use crate::model::Head;
+
+/// Invents categories by [`intra_construct`].
+#[derive(Clone, Copy, Debug)]
+pub struct IntraConstruction;
+
+/// The most members that narrowing one literal may give an invented category.
+const MAX_MEMBERS: usize = 8;
+/// How many of the examples still to be kept suggest the next member.
+const WITNESSES: usize = 16;
+
+impl Operator for IntraConstruction {
+    fn name(&self) -> &'static str {
+        "intra-construction"
+    }
+
+    /// Learned clauses often carry an accidental literal. If most of each is shared, it is dropped.
+    fn merge(&self, a: &Body, b: &Body, round: &mut Round) -> Option<Body> {
+        let ontology = round.ontology();
+        let truncated = |body: &Body, other: &Body| {
+            let is_shared = |l: &&Literal| other.literals().iter().any(|o| o.class == l.class);
+            let (shared, own): (Vec<_>, Vec<_>) = body.literals().iter().partition(is_shared);
+            let kept = own.iter().filter(|_| own.len() <= shared.len().max(1));
+            let with =
+                |own: &&Literal| Body::new(ontology, shared.iter().chain([own]).copied().cloned());
+            kept.map(with).collect_vec()
+        };
+        let pairs = iproduct!(truncated(a, b), truncated(b, a));
+        let merged = pairs.filter_map(|(a, b)| intra_construct(ontology, &[&a, &b]));
+        merged
+            .map(|body| (round.gain(&body), body))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, body)| body)
+    }
+
+    /// A clause that was lifted too far, and patched with exceptions, stands for several narrower
+    /// ones that differ in one literal. This finds those and folds them.
+    fn revise(&self, body: &Body, round: &mut Round) -> Vec<Body> {
+        let (ontology, index) = (round.ontology(), round.sample().index());
+        let top = Literal::from(Fact::TOP);
+        let folded = body.literals().iter().chain([&top]).filter_map(|literal| {
+            let narrower = alternatives(body, literal, round).into_iter().map(|fact| {
+                Body::new(
+                    ontology,
+                    body.literals()
+                        .iter()
+                        .cloned()
+                        .chain([index.fact(fact).into()]),
+                )
+            });
+            intra_construct(ontology, &narrower.collect_vec().iter().collect_vec())
+        });
+        folded.collect()
+    }
+}
+
+/// A greedy choice of facts below `literal` that keep the head's own examples of `body` and shed
+/// the others.
+fn alternatives(body: &Body, literal: &Literal, round: &Round) -> Vec<FactId> {
+    let (ontology, sample) = (round.ontology(), round.sample());
+    let (index, examples) = (sample.index(), sample.examples());
+    let (mut own, mut others) = (index.cover(body), index.cover(body));
+    for (position, example) in examples.iter().enumerate() {
+        let is_own = Head::of(example.liked) == round.head();
+        (if is_own { &mut others } else { &mut own }).remove(position);
+    }
+    let (all_own, all_others) = (own.count_ones(..), others.count_ones(..));
+
+    let mut chosen = Vec::new();
+    while all_others > 0 && chosen.len() < MAX_MEMBERS {
+        let witnesses = own.ones().take(WITNESSES);
+        let facts =
+            witnesses.flat_map(|i| index.above(ontology, &Body::of(ontology, examples[i].facts)));
+        let facts = facts.filter(|&fact| literal.holds(ontology, index.fact(fact)));
+        let count = |fact, among: &Cover| index.column(fact).cover.intersection_count(among);
+        // How much more of the own examples than of the others it takes. Ties go to the lowest fact.
+        let scored = facts.sorted_unstable().dedup().map(|fact| {
+            let (own, others) = (count(fact, &own), count(fact, &others));
+            (
+                own as f64 / all_own as f64 - others as f64 / all_others as f64,
+                fact,
+            )
+        });
+        let Some((0.05.., best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            break;
+        };
+        own.difference_with(&index.column(best).cover);
+        others.difference_with(&index.column(best).cover);
+        chosen.push(best);
+    }
+    chosen
+}

@@ -1,0 +1,38 @@
+//! The search for one user's clauses.
+//!
+//! A [`Search`] draws examples from a [`Sample`], passes each through its [`Operator`]s, and keeps
+//! the clauses that lower the cost of its [`Objective`]. Both are traits, so that yours can take
+//! the place of the built-in ones. [`learn`](crate::learn) runs it over a whole dataset.
+
+mod cells;
+mod consistent;
+mod derivation;
+mod induced;
+mod intra_construction;
+mod join;
+mod lgg;
+mod objective;
+mod operator;
+mod price;
+mod revision;
+mod round;
+mod sample;
+mod search;
+mod theory;
+mod truncation;
+mod weighted;
+
+pub use cells::Cell;
+pub use consistent::Consistent;
+pub use induced::{Induced, Step, Stop};
+pub use intra_construction::IntraConstruction;
+pub use join::Join;
+pub use lgg::Lgg;
+pub use objective::{Fit, Objective, Stake, Standing, Term};
+pub use operator::Operator;
+pub use price::{PriceChoice, choose_price};
+pub use round::Round;
+pub use sample::{Example, Sample};
+pub use search::{Search, Strategy};
+pub use truncation::Truncation;
+pub use weighted::Weighted;

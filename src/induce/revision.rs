@@ -1,0 +1,111 @@
+//! Improves the clauses that a search has grown.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::search::PROGRESS;
+use super::theory::{Hypothesis, Task, Theory};
+use super::{Operator, Round, Search, Step};
+
+impl Search<'_> {
+    /// Takes each clause out in turn, and tries what the operators propose for it and the best
+    /// that its examples generalize to.
+    pub(super) fn revise(&mut self, task: Task) -> bool {
+        let mut revised = false;
+        for clause in self.theory.clauses.clone() {
+            let Some(position) = self.position(&clause).filter(|_| !self.is_out_of_time()) else {
+                continue;
+            };
+            let rest = self.theory.edit(task, &[position], None);
+            let draws = self.strategy.draws.div_ceil(4);
+            let drawn = self
+                .derive(task, &rest, clause.head, &clause.cover, draws)
+                .into_iter();
+            let drawn = drawn.filter(|(_, rival)| rival.body != clause.body);
+            let drawn = drawn
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, rival)| rival);
+            let mut rivals = self
+                .proposals(task, &rest, &clause)
+                .into_iter()
+                .chain(drawn);
+            revised |= rivals.any(|rival| self.attempt(task, &[position], &rival, PROGRESS));
+        }
+        revised
+    }
+
+    /// What the operators would put in the place of `clause`.
+    fn proposals(
+        &mut self,
+        task: Task,
+        rest: &Theory,
+        clause: &Hypothesis,
+    ) -> Vec<Arc<Hypothesis>> {
+        let mut round = self.round(task, rest, clause.head, &clause.cover);
+        let mut proposals = Vec::new();
+        for operator in &self.strategy.operators {
+            for body in operator.revise(&clause.body, &mut round) {
+                let step = Step::new(operator.name(), &mut round, body);
+                let steps = [clause.steps.as_slice(), &[step]].concat();
+                proposals.extend(self.hypothesis(task, clause.head, steps));
+            }
+        }
+        proposals
+    }
+
+    /// Offers pairs of clauses to each operator.
+    pub(super) fn merge(&mut self, task: Task) -> bool {
+        // Bounds the work on models of thousands of clauses. Similar bodies sort together.
+        const NEIGHBOURS: usize = 64;
+        let before = self.theory.clauses.len();
+        for (operator, &head) in self
+            .strategy
+            .operators
+            .iter()
+            .cartesian_product(self.sample.heads)
+        {
+            let theory = self.theory.clone();
+            let mut round = self.round(task, &theory, head, &self.sample.index.everything());
+            let clauses = theory.clauses.into_iter().filter(|c| c.head == head);
+            let mut clauses = clauses.sorted_by(|a, b| a.body.cmp(&b.body)).collect_vec();
+            for first in 0..clauses.len() {
+                for second in (first + 1..clauses.len()).take(NEIGHBOURS) {
+                    let pair = [&clauses[first], &clauses[second]];
+                    if let Some(merged) = self.merge_pair(task, &mut round, &**operator, pair) {
+                        clauses[first] = merged;
+                    }
+                }
+            }
+        }
+        self.theory.clauses.len() < before
+    }
+
+    fn merge_pair(
+        &mut self,
+        task: Task,
+        round: &mut Round,
+        operator: &dyn Operator,
+        [a, b]: [&Arc<Hypothesis>; 2],
+    ) -> Option<Arc<Hypothesis>> {
+        if self.is_out_of_time() {
+            return None;
+        }
+        let body = operator.merge(&a.body, &b.body, round)?;
+        if body.is_empty() || !round.admits(&body) {
+            return None;
+        }
+        let positions = [self.position(a)?, self.position(b)?];
+        let mut steps = [a.steps.as_slice(), &b.steps].concat();
+        steps.push(Step::new(operator.name(), round, body));
+        let merged = self.hypothesis(task, a.head, steps)?;
+        (self.attempt(task, &positions, &merged, 0.0)).then_some(merged)
+    }
+
+    fn position(&self, clause: &Arc<Hypothesis>) -> Option<usize> {
+        self.theory
+            .clauses
+            .iter()
+            .position(|c| Arc::ptr_eq(c, clause))
+    }
+}

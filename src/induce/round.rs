@@ -1,0 +1,153 @@
+//! What operators may ask of the search while its clauses stand still.
+
+use rand::distr::{Distribution, weighted::WeightedIndex};
+use rustc_hash::FxHashMap;
+
+use super::{Objective, Sample, Stake, truncation::Conjunction};
+use crate::coverage::{Cover, FactId};
+use crate::logic::{Body, Ontology};
+use crate::model::Head;
+use crate::random::Random;
+
+/// The search for one more clause of one head.
+pub struct Round<'a> {
+    sample: &'a Sample<'a>,
+    objective: &'a dyn Objective,
+    head: Head,
+    max_literals: usize,
+    stakes: Stakes,
+    lottery: Option<WeightedIndex<f64>>,
+    random: Random,
+    /// The examples drawn since this was last emptied.
+    pub(super) drawn: Vec<usize>,
+    /// Different examples lead to the same general conjunctions again and again.
+    known: FxHashMap<Conjunction, FxHashMap<FactId, Stake>>,
+}
+
+/// Each example's stake in a new clause of one head.
+pub(super) struct Stakes {
+    pub each: Vec<Stake>,
+    pub all: Stake,
+}
+
+impl Stakes {
+    pub fn within(&self, cover: &Cover) -> Stake {
+        self.within_both(cover, cover)
+    }
+
+    fn within_both(&self, a: &Cover, b: &Cover) -> Stake {
+        let mut sum = Stake::default();
+        let words = a.as_slice().iter().zip(b.as_slice());
+        for ((a, b), stakes) in words.zip(self.each.chunks(usize::BITS as usize)) {
+            let mut word = a & b;
+            while word != 0 {
+                sum += stakes[word.trailing_zeros() as usize];
+                word &= word - 1;
+            }
+        }
+        sum
+    }
+}
+
+impl<'a> Round<'a> {
+    /// `chances` scales how readily each example is drawn.
+    pub(super) fn new(
+        sample: &'a Sample<'a>,
+        objective: &'a dyn Objective,
+        (head, stakes): (Head, Stakes),
+        max_literals: usize,
+        chances: impl Iterator<Item = f64>,
+        random: Random,
+    ) -> Self {
+        let tickets = (stakes.each.iter().zip(chances)).map(|(s, chance)| s.pull.max(0.0) * chance);
+        Self {
+            sample,
+            objective,
+            head,
+            max_literals,
+            lottery: WeightedIndex::new(tickets).ok(),
+            stakes,
+            random,
+            drawn: Vec::new(),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// The taxonomies.
+    pub fn ontology(&self) -> &'a Ontology {
+        self.sample.ontology
+    }
+
+    /// The examples. While a price is chosen some are held out: [`Round::draw`] and
+    /// [`Round::gain`] ignore those, so go by them and not by the labels here.
+    pub fn sample(&self) -> &'a Sample<'a> {
+        self.sample
+    }
+
+    /// The head of the clause sought.
+    pub fn head(&self) -> Head {
+        self.head
+    }
+
+    /// The most literals that the search will accept in a clause.
+    pub fn max_literals(&self) -> usize {
+        self.max_literals
+    }
+
+    /// The round's seeded random stream.
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.random
+    }
+
+    /// The position of an example that the clauses so far explain badly, drawn in proportion to
+    /// its pull and its prior. `None` if all are explained.
+    pub fn draw(&mut self) -> Option<usize> {
+        let example = self.lottery.as_ref()?.sample(&mut self.random);
+        self.drawn.push(example);
+        Some(example)
+    }
+
+    /// The objective's estimate of what a clause with this body would save.
+    pub fn gain(&self, body: &Body) -> f64 {
+        (self.objective).gain(self.stake(body), self.stakes.all, self.sample.length(body))
+    }
+
+    /// False if the objective rules out this body and all that subsume it.
+    pub fn admits(&self, body: &Body) -> bool {
+        self.objective.admits(self.stake(body))
+    }
+
+    fn stake(&self, body: &Body) -> Stake {
+        self.stakes.within(&self.sample.index.cover(body))
+    }
+
+    /// The gain of `stem` as it is, unless it is empty, and with each of `choices` added.
+    pub(super) fn extensions(
+        &mut self,
+        stem: &Conjunction,
+        choices: &[FactId],
+    ) -> impl Iterator<Item = (Option<FactId>, f64)> {
+        let (sample, objective, stakes) = (self.sample, self.objective, &self.stakes);
+        let mut cover = sample.index.everything();
+        let mut length = 0.0;
+        for &fact in stem {
+            cover.intersect_with(&sample.index.column(fact).cover);
+            length += sample.fact_length(Some(fact));
+        }
+        let alone = (!stem.is_empty()).then(|| {
+            (
+                None,
+                objective.gain(stakes.within(&cover), stakes.all, length),
+            )
+        });
+
+        let known = self.known.entry(stem.clone()).or_default();
+        let others = choices.iter().filter(|fact| !stem.contains(fact));
+        alone.into_iter().chain(others.map(move |&fact| {
+            let stake = (known.entry(fact))
+                .or_insert_with(|| stakes.within_both(&cover, &sample.index.column(fact).cover));
+            let length = length + sample.fact_length(Some(fact));
+            (Some(fact), objective.gain(*stake, stakes.all, length))
+        }))
+    }
+}

@@ -1,0 +1,103 @@
+//! The examples that one search learns from.
+
+use crate::coverage::{FactId, Index};
+use crate::logic::{Body, Fact, Literal, Ontology};
+use crate::model::Head;
+use crate::taxonomy::Concept;
+
+/// A labelled document, as the search sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Example<'a> {
+    /// The document's classifications.
+    pub facts: &'a [Fact],
+    /// A like, or else a dislike.
+    pub liked: bool,
+    /// How many labels it counts as.
+    pub importance: f64,
+    /// How readily it is drawn for generalization, relative to the others.
+    pub prior: f64,
+}
+
+impl<'a> Example<'a> {
+    /// An example of importance 1 and prior 1.
+    pub fn new(facts: &'a [Fact], liked: bool) -> Self {
+        Self {
+            facts,
+            liked,
+            importance: 1.0,
+            prior: 1.0,
+        }
+    }
+}
+
+/// Examples with their coverage index.
+#[derive(Debug)]
+pub struct Sample<'a> {
+    pub(super) ontology: &'a Ontology,
+    pub(super) examples: Vec<Example<'a>>,
+    pub(super) index: Index,
+    /// The heads to learn.
+    pub(super) heads: &'static [Head],
+    /// How many generalized facts hold of the examples, summed over the examples.
+    occurrences: f64,
+}
+
+impl<'a> Sample<'a> {
+    /// Indexes the examples, to learn both heads.
+    pub fn new(ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
+        let index = Index::new(ontology, examples.iter().map(|example| example.facts));
+        // Only its logarithm is used, so an estimate from a few examples will do.
+        let probes = examples.iter().step_by(examples.len().div_ceil(16).max(1));
+        let count = probes.len().max(1);
+        let facts = probes.map(|e| index.above(ontology, &Body::of(ontology, e.facts)).len());
+        let occurrences = (facts.sum::<usize>() * examples.len()) as f64 / count as f64;
+        Self {
+            ontology,
+            examples,
+            index,
+            heads: &Head::BOTH,
+            occurrences,
+        }
+    }
+
+    /// Learns this head alone, as when the other class is only a stand-in.
+    pub fn only(mut self, head: Head) -> Self {
+        self.heads = match head {
+            Head::Pinterest => &[Head::Pinterest],
+            Head::Ninterest => &[Head::Ninterest],
+        };
+        self
+    }
+
+    /// The examples, in the order given.
+    pub fn examples(&self) -> &[Example<'a>] {
+        &self.examples
+    }
+
+    /// The index over [`Sample::examples`].
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The description length of a body in nats. Literals that hold often are short.
+    pub fn length(&self, body: &Body) -> f64 {
+        body.literals().iter().map(|l| self.literal_length(l)).sum()
+    }
+
+    /// An invented category spells out its members, but its type only once.
+    fn literal_length(&self, literal: &Literal) -> f64 {
+        let length = |fact| self.fact_length(self.index.id(fact));
+        let untyped = |fact| Fact {
+            ty: Concept::TOP,
+            ..fact
+        };
+        let members: f64 = literal.facts().map(untyped).map(length).sum();
+        let sorts = literal.facts().map(|f| length(f) - length(untyped(f)));
+        members + sorts.sum::<f64>() / literal.class.members().len() as f64
+    }
+
+    pub(super) fn fact_length(&self, fact: Option<FactId>) -> f64 {
+        let support = fact.map_or(1, |fact| self.index.column(fact).support);
+        (self.occurrences / support as f64).ln().max(1.0)
+    }
+}

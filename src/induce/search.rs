@@ -1,0 +1,224 @@
+//! The search's state, and how it grows clauses.
+
+use std::{sync::Arc, time::Instant};
+
+use itertools::Itertools;
+
+use super::theory::{Hypothesis, Task, Theory};
+use super::{
+    Example, Induced, IntraConstruction, Join, Lgg, Objective, Operator, Sample, Stop, Truncation,
+};
+use crate::model::Head;
+use crate::random::Random;
+
+/// The operators of a search, and its limits.
+#[derive(Clone)]
+pub struct Strategy {
+    /// Applied to each drawn example in this order, and to pairs of clauses.
+    pub operators: Vec<Arc<dyn Operator>>,
+    /// The most clauses in a model, of both heads together.
+    pub max_clauses: usize,
+    /// The most literals in a clause.
+    pub max_literals: usize,
+    /// How many examples a round generalizes for each head.
+    pub draws: usize,
+}
+
+impl Default for Strategy {
+    fn default() -> Self {
+        Self {
+            operators: vec![
+                Arc::new(Lgg),
+                Arc::new(Truncation),
+                Arc::new(Join),
+                Arc::new(IntraConstruction),
+            ],
+            max_clauses: usize::MAX,
+            max_literals: usize::MAX,
+            draws: 24,
+        }
+    }
+}
+
+/// A search in progress. Its clauses respect the limits at every moment.
+pub struct Search<'a> {
+    pub(super) sample: &'a Sample<'a>,
+    pub(super) strategy: &'a Strategy,
+    /// The sample's, with importance 0 for those held out.
+    pub(super) examples: Arc<[Example<'a>]>,
+    /// How often each example led to nothing that the objective admits.
+    pub(super) failures: Vec<u8>,
+    pub(super) theory: Theory,
+    pub(super) random: Random,
+    deadline: Option<Instant>,
+    out_of_time: bool,
+}
+
+/// Smaller changes of cost are rounding.
+pub(super) const PROGRESS: f64 = 1e-9;
+
+impl<'a> Search<'a> {
+    /// A search that has no clauses yet.
+    pub fn new(sample: &'a Sample<'a>, strategy: &'a Strategy, random: Random) -> Self {
+        Self {
+            sample,
+            strategy,
+            examples: sample.examples.as_slice().into(),
+            failures: vec![0; sample.examples.len()],
+            theory: Theory::empty(&sample.examples),
+            random,
+            deadline: None,
+            out_of_time: false,
+        }
+    }
+
+    /// Makes it stop, with the best clauses so far, at this moment.
+    pub fn until(mut self, deadline: Option<Instant>) -> Self {
+        self.deadline = deadline;
+        self
+    }
+
+    /// Hides the labels of some examples.
+    pub(super) fn holding_out(mut self, held_out: &[usize]) -> Self {
+        let examples = Arc::make_mut(&mut self.examples);
+        held_out.iter().for_each(|&i| examples[i].importance = 0.0);
+        self
+    }
+
+    /// Adds clauses until none pays. A later call, with another objective such as a
+    /// lower price, goes on from there.
+    pub fn pursue(&mut self, objective: &dyn Objective) {
+        let examples = self.examples.clone();
+        let task = self.task(&examples, objective);
+        self.theory = self.theory.edit(task, &[], None).pruned(task);
+        if self.theory.clauses.is_empty() {
+            // Interests first, so that M- is left with the exceptions.
+            self.grow(task, &self.sample.heads[..1]);
+        }
+        self.grow(task, self.sample.heads);
+    }
+
+    /// Pursues the objective, revises each clause, and merges clauses wherever the cost does not rise.
+    pub fn finish(mut self, objective: &dyn Objective) -> Induced {
+        self.pursue(objective);
+        let examples = self.examples.clone();
+        let task = self.task(&examples, objective);
+        // One change may open the way for another, but seldom more than twice.
+        for _ in 0..3 {
+            if !(self.revise(task) | self.merge(task)) {
+                break;
+            }
+            self.grow(task, self.sample.heads);
+        }
+        while self.merge(task) {}
+        Induced::new(self.stop(), self.theory)
+    }
+
+    /// The log-odds of each example, were the present clauses fitted to `objective`.
+    pub(super) fn log_odds(&self, objective: &dyn Objective) -> Vec<f64> {
+        self.theory
+            .edit(self.task(&self.examples, objective), &[], None)
+            .log_odds()
+    }
+
+    pub(super) fn literals(&self) -> usize {
+        self.theory
+            .clauses
+            .iter()
+            .map(|clause| clause.body.len())
+            .sum()
+    }
+
+    pub(super) fn stop(&self) -> Stop {
+        match () {
+            () if self.out_of_time => Stop::TimeLimit,
+            () if self.theory.clauses.len() >= self.strategy.max_clauses => Stop::ClauseLimit,
+            () => Stop::Converged,
+        }
+    }
+
+    pub(super) fn is_out_of_time(&mut self) -> bool {
+        self.out_of_time |= self.deadline.is_some_and(|end| Instant::now() >= end);
+        self.out_of_time
+    }
+
+    /// Rounds of generalizing drawn examples, until some in a row bring nothing.
+    fn grow(&mut self, task: Task, heads: &[Head]) {
+        const PATIENCE: usize = 2;
+        let mut idle = 0;
+        while idle < PATIENCE && !self.is_out_of_time() {
+            let failures = self.failures.clone();
+            let everything = self.sample.index.everything();
+            let theory = self.theory.clone();
+            let candidates = (heads.iter())
+                .flat_map(|&head| {
+                    self.derive(task, &theory, head, &everything, self.strategy.draws)
+                })
+                .collect();
+            let progress = self.adopt_best(task, candidates) || self.failures != failures;
+            idle = if progress { 0 } else { idle + 1 };
+        }
+    }
+
+    /// Tries candidates by falling gain, and estimates the gains again after each success.
+    fn adopt_best(&mut self, task: Task, mut candidates: Vec<(f64, Arc<Hypothesis>)>) -> bool {
+        const MAX_REJECTED: usize = 2;
+        // Far weaker candidates wait for a later round, which may find better ones.
+        let floor = candidates
+            .iter()
+            .fold(0.0, |best, (gain, _)| gain.max(best))
+            / 4.0;
+        let (mut adopted, mut rejected) = (false, 0);
+        while rejected < MAX_REJECTED && !self.is_out_of_time() {
+            let best = candidates
+                .iter()
+                .position_max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some(best) = best.filter(|&best| candidates[best].0 > floor) else {
+                break;
+            };
+            let (_, candidate) = candidates.swap_remove(best);
+            if !self.attempt(task, &[], &candidate, PROGRESS) {
+                rejected += 1;
+                continue;
+            }
+            adopted = true;
+            for &head in self.sample.heads {
+                let stakes = self.theory.stakes(task, head);
+                for (gain, other) in candidates.iter_mut().filter(|(_, c)| c.head == head) {
+                    let covered = stakes.within(&other.cover);
+                    *gain = task.objective.gain(covered, stakes.all, other.length);
+                }
+            }
+        }
+        adopted
+    }
+
+    /// Exchanges clauses for another if that lowers the cost by at least `margin`.
+    pub(super) fn attempt(
+        &mut self,
+        task: Task,
+        dropped: &[usize],
+        added: &Arc<Hypothesis>,
+        margin: f64,
+    ) -> bool {
+        let trial = self.theory.edit(task, dropped, Some(added)).pruned(task);
+        let kept = trial
+            .clauses
+            .iter()
+            .any(|clause| Arc::ptr_eq(clause, added));
+        let better = kept && trial.fit.cost + margin <= self.theory.fit.cost;
+        if better {
+            self.theory = trial;
+        }
+        better
+    }
+
+    fn task<'t>(&self, examples: &'t [Example<'a>], objective: &'t dyn Objective) -> Task<'t> {
+        let max_clauses = self.strategy.max_clauses;
+        Task {
+            examples,
+            objective,
+            max_clauses,
+        }
+    }
+}

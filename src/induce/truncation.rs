@@ -1,0 +1,70 @@
+//! Finds the best body above a given one.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Operator, Round};
+use crate::coverage::FactId;
+use crate::logic::Body;
+
+/// Lifts and drops literals for as long as the objective gains.
+///
+/// Every body that repeated [`truncations`](crate::logic::truncations) reach is a conjunction of
+/// facts that the given body implies. The good ones are short, so this climbs from the empty
+/// conjunction, by adding, swapping and dropping such facts.
+#[derive(Clone, Copy, Debug)]
+pub struct Truncation;
+
+/// Facts in ascending order.
+pub(super) type Conjunction = SmallVec<[FactId; 4]>;
+
+impl Operator for Truncation {
+    fn name(&self) -> &'static str {
+        "truncation"
+    }
+
+    fn generalize(&self, body: &Body, round: &mut Round) -> Option<Body> {
+        let choices = choices(body, round);
+        let (mut best, mut best_gain) = (Conjunction::new(), f64::NEG_INFINITY);
+        let mut tried = Vec::new();
+        // The gain only rises, so a stem that was tried has nothing more to give.
+        while let Some(stem) = stems(&best, round.max_literals()).find(|s| !tried.contains(s)) {
+            for (added, gain) in round.extensions(&stem, &choices) {
+                if gain > best_gain {
+                    best = stem.iter().copied().chain(added).collect();
+                    best.sort_unstable();
+                    best_gain = gain;
+                }
+            }
+            tried.push(stem);
+        }
+        let index = round.sample().index();
+        let literals = best.iter().map(|&fact| index.fact(fact).into());
+        Some(Body::new(round.ontology(), literals))
+    }
+}
+
+/// The facts that `body` implies. Of those that hold of the same examples, only the lowest.
+fn choices(body: &Body, round: &Round) -> Vec<FactId> {
+    let index = round.sample().index();
+    let mut needless = FxHashSet::from_iter([0]);
+    let mut facts = index.above(round.ontology(), body);
+    facts.retain(|&fact| {
+        let support = index.column(fact).support;
+        let parents = index.parents(fact).iter();
+        needless.extend(parents.filter(|&&parent| index.column(parent).support == support));
+        !needless.contains(&fact)
+    });
+    facts
+}
+
+/// What the next move may build on: all of `current` if there is room, or all but one fact.
+fn stems(current: &Conjunction, max_literals: usize) -> impl Iterator<Item = Conjunction> + use<> {
+    let whole = (current.len() < max_literals).then(|| current.clone());
+    let current = current.clone();
+    whole.into_iter().chain((0..current.len()).map(move |i| {
+        let mut rest = current.clone();
+        rest.remove(i);
+        rest
+    }))
+}

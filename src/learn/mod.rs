@@ -1,0 +1,34 @@
+//! The pipeline: from a dataset to a checked model for each user.
+//!
+//! ```
+//! use oyster::dataset::{Dataset, Label};
+//! use oyster::learn::Learner;
+//! use oyster::logic::Ontology;
+//! use oyster::taxonomy::Taxonomy;
+//!
+//! let ontology = Ontology {
+//!     types: Taxonomy::from_edges([("t1", "t"), ("t2", "t")])?,
+//!     categories: Taxonomy::from_edges([("c1", "c"), ("c2", "c"), ("c3", "c"), ("c4", "c")])?,
+//! };
+//! let mut dataset = Dataset::new(ontology.clone());
+//! for (ty, category) in [("t1", "c1"), ("t2", "c2"), ("t1", "c3")] {
+//!     let document = dataset.classify(category, [ontology.fact(ty, category)?]);
+//!     dataset.label("u", Label::new(document, true));
+//! }
+//!
+//! let learned = Learner::default().learn(&dataset)?;
+//! assert_eq!(learned.model.user("u")?.clauses[0].body, ontology.body([("t", "c")])?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod evidence;
+mod finish;
+mod learner;
+mod pipeline;
+mod prior;
+mod report;
+mod stand_ins;
+
+pub use learner::{Goal, HANDFUL, Learner, Progress};
+pub use prior::{Prior, Uniform};
+pub use report::{Contradiction, LearnError, Learned, NoClauses, Source, UserReport};

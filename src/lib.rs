@@ -1,0 +1,27 @@
+//! Learns what a person is interested in, from documents that they liked and disliked, as a few
+//! Horn clauses that they can read, edit and run in any Prolog.
+//!
+//! Start at [`learn`] to learn from a [`dataset`], at [`logic`] to call the generalization
+//! operators on clauses of your own, or at [`induce`] to put an operator or an objective of your
+//! own into the search.
+//!
+//! Each module imports only from those before it: [`taxonomy`], [`logic`], [`dataset`],
+//! [`coverage`], [`model`], [`validation`], [`induce`], [`prolog`], [`formats`], [`learn`],
+//! [`experiment`].
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod coverage;
+pub mod dataset;
+pub mod experiment;
+pub mod formats;
+pub mod induce;
+pub mod learn;
+pub mod logic;
+pub mod model;
+pub mod prolog;
+pub mod random;
+pub mod taxonomy;
+mod text;
+pub mod validation;

@@ -1,0 +1,38 @@
+//! Order-sorted literals, clause bodies and the operators that generalize them.
+//!
+//! Everything here is pure: no input, no output, no randomness.
+//!
+//! ```
+//! use oyster::logic::{Ontology, lgg, subsumes};
+//! use oyster::taxonomy::Taxonomy;
+//!
+//! let ontology = Ontology {
+//!     types: Taxonomy::from_edges([("notes", "lecture"), ("syllabus", "lecture")])?,
+//!     categories: Taxonomy::from_edges([("planning", "ai"), ("vision", "ai")])?,
+//! };
+//! let a = ontology.body([("notes", "planning")])?;
+//! let b = ontology.body([("syllabus", "vision")])?;
+//!
+//! let both = lgg(&ontology, &a, &b);
+//! assert_eq!(both, ontology.body([("lecture", "ai")])?);
+//! assert!(subsumes(&ontology, &both, &a) && !subsumes(&ontology, &a, &both));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod body;
+mod class;
+mod intra_construction;
+mod lgg;
+mod literal;
+mod ontology;
+mod subsumption;
+mod truncation;
+
+pub use body::Body;
+pub use class::Class;
+pub use intra_construction::{intra_construct, unfold};
+pub use lgg::{lgg, lgg_with};
+pub use literal::{Fact, Literal};
+pub use ontology::Ontology;
+pub use subsumption::{covers, subsumes};
+pub use truncation::truncations;

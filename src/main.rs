@@ -1,0 +1,5 @@
+//! The `oyster` command.
+
+fn main() -> std::process::ExitCode {
+    oyster::cli::main()
+}

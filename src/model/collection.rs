@@ -1,0 +1,130 @@
+//! The models of all users, and the names of the categories that they add.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Head, UserModel};
+use crate::logic::{Class, Ontology};
+use crate::taxonomy::Unknown;
+
+/// What a model's own category name stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Definition {
+    /// An invented category.
+    Any(Class),
+    /// An abbreviation for a join, like the paper's `ml4um`.
+    All(Vec<Class>),
+}
+
+/// Why something cannot be part of a model.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ModelError {
+    /// A weight speaks against its head.
+    #[error("a {head} weight must be {}, not {weight}", if *head == Head::Pinterest { "positive" } else { "negative" })]
+    Sign {
+        /// The clause's head.
+        head: Head,
+        /// Its weight.
+        weight: f64,
+    },
+    /// A weight or bias is not a number, or far past where it could change a score.
+    #[error("a weight or bias must lie between -1000000 and 1000000, not {0}")]
+    Range(f64),
+    /// A definition would hide a category or another definition.
+    #[error("the name '{0}' is taken")]
+    NameTaken(String),
+}
+
+impl ModelError {
+    /// Checks a bias, or with a head a clause's weight.
+    pub(crate) fn check(head: Option<Head>, weight: f64) -> Result<f64, Self> {
+        match head {
+            _ if !(-1e6..=1e6).contains(&weight) => Err(Self::Range(weight)),
+            Some(head) if weight * head.sign() <= 0.0 => Err(Self::Sign { head, weight }),
+            _ => Ok(weight),
+        }
+    }
+}
+
+/// What a model file holds. Every invented category in its clauses has a name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Model {
+    users: IndexMap<String, UserModel>,
+    definitions: IndexMap<String, Definition>,
+    /// The position of the first name of each definition.
+    named: FxHashMap<Definition, usize>,
+    /// The named joins among the definitions, which are few beside the invented categories.
+    joins: Vec<(String, Vec<Class>)>,
+}
+
+impl Model {
+    /// Sets a user's model, and calls each invented category that has no name `new_class_N`.
+    pub fn insert(
+        &mut self,
+        ontology: &Ontology,
+        user: &str,
+        model: UserModel,
+    ) -> Result<(), ModelError> {
+        ModelError::check(None, model.bias)?;
+        for clause in &model.clauses {
+            ModelError::check(Some(clause.head), clause.weight)?;
+        }
+        for class in model.clauses.iter().flat_map(|c| c.body.inventions()) {
+            let definition = Definition::Any(class.clone());
+            let mut number = self.definitions.len();
+            while self.name(&definition).is_none() {
+                number += 1;
+                // A name that is taken is passed over.
+                _ = self.define(ontology, &format!("new_class_{number}"), definition.clone());
+            }
+        }
+        self.users.insert(user.to_owned(), model);
+        Ok(())
+    }
+
+    /// Names an invented category or a join.
+    pub fn define(
+        &mut self,
+        ontology: &Ontology,
+        name: &str,
+        definition: Definition,
+    ) -> Result<(), ModelError> {
+        if ontology.categories.get(name).is_some() || self.definitions.contains_key(name) {
+            return Err(ModelError::NameTaken(name.to_owned()));
+        }
+        if let Definition::All(parts) = &definition {
+            self.joins.push((name.to_owned(), parts.clone()));
+        }
+        let position = self.definitions.len();
+        self.named.entry(definition.clone()).or_insert(position);
+        self.definitions.insert(name.to_owned(), definition);
+        Ok(())
+    }
+
+    /// Each user's model, in the order of insertion.
+    pub fn users(&self) -> &IndexMap<String, UserModel> {
+        &self.users
+    }
+
+    /// One user's model, or an error that suggests who was meant.
+    pub fn user(&self, name: &str) -> Result<&UserModel, Unknown> {
+        let names = self.users.keys().map(String::as_str);
+        (self.users.get(name)).ok_or_else(|| Unknown::among("user", name, names))
+    }
+
+    /// The invented categories and named joins.
+    pub fn definitions(&self) -> &IndexMap<String, Definition> {
+        &self.definitions
+    }
+
+    /// The named joins with their parts.
+    pub(crate) fn joins(&self) -> &[(String, Vec<Class>)] {
+        &self.joins
+    }
+
+    /// The name under which a definition is written.
+    pub fn name(&self, definition: &Definition) -> Option<&str> {
+        let (name, _) = self.definitions.get_index(*self.named.get(definition)?)?;
+        Some(name)
+    }
+}

@@ -1,0 +1,33 @@
+//! Why a literal holds of a document.
+
+use crate::logic::{Fact, Literal, Ontology};
+use crate::taxonomy::{Category, Concept, Taxonomy, Type};
+
+/// The is-a chains from one classification of a document up to a literal, both ends included.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    /// From the classification's type to the literal's.
+    pub types: Vec<Type>,
+    /// From its category to the literal's, or to a member of an invented one.
+    pub categories: Vec<Category>,
+}
+
+/// A proof that the literal holds of the document, from the classification nearest to it.
+pub fn prove(ontology: &Ontology, literal: &Literal, document: &[Fact]) -> Option<Proof> {
+    let pairs = (literal.facts()).flat_map(|high| document.iter().map(move |low| (low, high)));
+    let proofs = pairs.filter_map(|(low, high)| {
+        Some(Proof {
+            types: chain(&ontology.types, low.ty, high.ty)?,
+            categories: chain(&ontology.categories, low.category, high.category)?,
+        })
+    });
+    proofs.min_by_key(|proof| proof.categories.len() + proof.types.len())
+}
+
+fn chain<C: Concept>(taxonomy: &Taxonomy<C>, low: C, high: C) -> Option<Vec<C>> {
+    let step = |&from: &C| {
+        let mut parents = taxonomy.parents(from).iter().copied();
+        parents.find(|&parent| taxonomy.is_a(parent, high))
+    };
+    (taxonomy.is_a(low, high)).then(|| std::iter::successors(Some(low), step).collect())
+}

@@ -1,0 +1,91 @@
+//! Scryer Prolog on a thread of its own.
+//!
+//! Scryer aborts the process on a query after a failed consult, and on terms too long for its
+//! stack. So it only ever sees text that this crate generated, and is asked `true` first.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use scryer_prolog::{LeafAnswer, Machine, MachineBuilder, Term};
+
+const STACK_BYTES: usize = 256 << 20;
+
+/// The embedded Prolog could not answer.
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    /// The system refused its thread.
+    #[error("cannot start the embedded Prolog: {0}")]
+    Start(#[from] std::io::Error),
+    /// It raised an exception, or gave an answer of the wrong form.
+    #[error("the embedded Prolog failed: {0}")]
+    Exception(String),
+    /// Its thread ended.
+    #[error("the embedded Prolog stopped unexpectedly")]
+    Stopped,
+}
+
+/// The bindings of each solution.
+pub(super) type Answers = Vec<BTreeMap<String, Term>>;
+
+/// A machine that has consulted one program. Dropping it frees the machine.
+pub(super) struct Engine {
+    queries: Sender<String>,
+    answers: Receiver<Result<Answers, EngineError>>,
+}
+
+impl Engine {
+    pub fn consult(program: String) -> Result<Self, EngineError> {
+        let (queries, inbox) = channel::<String>();
+        let (outbox, answers) = channel();
+        let thread = std::thread::Builder::new().name("prolog".into());
+        thread.stack_size(STACK_BYTES).spawn(move || {
+            let mut machine = MachineBuilder::default().build();
+            machine.consult_module_string("user", program);
+            for query in inbox {
+                let result = solve(&mut machine, query);
+                let is_sound = result.is_ok();
+                if outbox.send(result).is_err() || !is_sound {
+                    break;
+                }
+            }
+        })?;
+        let engine = Self { queries, answers };
+        engine.ask("true.".into())?;
+        Ok(engine)
+    }
+
+    pub fn ask(&self, query: String) -> Result<Answers, EngineError> {
+        self.queries.send(query).map_err(|_| EngineError::Stopped)?;
+        self.answers.recv().map_err(|_| EngineError::Stopped)?
+    }
+}
+
+fn solve(machine: &mut Machine, query: String) -> Result<Answers, EngineError> {
+    let answers = machine.run_query(query).filter_map(|answer| match answer {
+        Ok(LeafAnswer::LeafAnswer { bindings, .. }) => Some(Ok(bindings)),
+        Ok(LeafAnswer::True | LeafAnswer::False) => None,
+        Ok(LeafAnswer::Exception(ball)) | Err(ball) => {
+            Some(Err(EngineError::Exception(format!("{ball:?}"))))
+        }
+    });
+    answers.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_does_not_load_is_an_error() {
+        let result = Engine::consult("p(1). q(".into());
+        assert!(matches!(result, Err(EngineError::Exception(_))));
+    }
+
+    #[test]
+    fn solutions_come_back_in_order() {
+        let engine = Engine::consult("p(1). p(2).\n".into()).unwrap();
+        let answers = engine.ask("p(X).".into()).unwrap();
+        let values: Vec<_> = answers.iter().map(|a| a["X"].clone()).collect();
+        assert_eq!(values, [Term::integer(1), Term::integer(2)]);
+    }
+}

@@ -1,0 +1,13 @@
+//! Prolog text, the exported program, and the embedded engine that checks coverage.
+
+mod atom;
+mod check;
+mod engine;
+mod notation;
+mod program;
+
+pub use atom::Atom;
+pub use check::{CheckError, Checked, Claim, Extent, check};
+pub use engine::EngineError;
+pub use notation::Notation;
+pub use program::export;

@@ -1,0 +1,167 @@
+//! Literals, clauses and definitions as Prolog text.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::atom::{Atom, float, integer_or_atom};
+use crate::logic::{Body, Class, Fact, Ontology};
+use crate::model::{Clause, Definition, Model};
+use crate::taxonomy::{Concept, Taxonomy, Type};
+
+/// Writes in the names of an ontology and a model.
+#[derive(Clone, Copy, Debug)]
+pub struct Notation<'a> {
+    pub(super) ontology: &'a Ontology,
+    pub(super) model: &'a Model,
+    style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Style {
+    /// As in the paper and in model files: `13` for `'13'`, and named joins abbreviated.
+    Paper,
+    /// Every name is an atom, since Prolog tells `13` from `'13'`.
+    Atoms,
+    /// Concepts by number. Scryer slows down quadratically with the number of long atoms.
+    Numbers,
+}
+
+impl<'a> Notation<'a> {
+    /// The notation of model files.
+    pub fn new(ontology: &'a Ontology, model: &'a Model) -> Self {
+        Self::styled(ontology, model, Style::Paper)
+    }
+
+    pub(super) fn styled(ontology: &'a Ontology, model: &'a Model, style: Style) -> Self {
+        Self {
+            ontology,
+            model,
+            style,
+        }
+    }
+
+    /// A body on one line, such as `11$(a+b), _$c`.
+    pub fn body(&self, body: &Body) -> String {
+        self.joins(body).join(", ")
+    }
+
+    /// A whole clause with its final full stop.
+    pub fn clause(&self, user: &str, clause: &Clause) -> String {
+        let (user, aspect) = (self.name(user), integer_or_atom(&clause.aspect));
+        let joins = self.joins(&clause.body).into_iter();
+        let goals = joins.format_with("", |join, f| f(&format_args!("    a_CxT(D, {join}),\n")));
+        let weight = float(clause.weight);
+        format!(
+            "{}({user}, {aspect}, D) :-\n{goals}    weight({weight}).",
+            clause.head
+        )
+    }
+
+    /// The fact `bias(User, LogOdds).`
+    pub fn bias(&self, user: &str, bias: f64) -> String {
+        format!("bias({}, {}).", self.name(user), float(bias))
+    }
+
+    /// The fact `invented(Name, any([...])).`, or `all` for a named join.
+    pub fn definition(&self, name: &str, definition: &Definition) -> String {
+        let meaning = match definition {
+            Definition::Any(class) => self.members(class),
+            Definition::All(parts) => {
+                format!("all([{}])", parts.iter().map(|c| self.class(c)).join(", "))
+            }
+        };
+        format!("invented({}, {meaning}).", self.name(name))
+    }
+
+    /// `type$class`.
+    pub fn literal(&self, ty: Type, class: &Class) -> String {
+        format!(
+            "{}${}",
+            self.concept(&self.ontology.types, ty),
+            self.class(class)
+        )
+    }
+
+    /// A concept as clauses name it.
+    pub fn concept<C: Concept>(&self, taxonomy: &Taxonomy<C>, concept: C) -> String {
+        self.written(concept, taxonomy.name(concept))
+    }
+
+    /// A concept as documents name it.
+    pub(super) fn id<C: Concept>(&self, taxonomy: &Taxonomy<C>, concept: C) -> String {
+        self.written(concept, taxonomy.id(concept))
+    }
+
+    pub(super) fn fact(&self, fact: Fact) -> String {
+        let Ontology { types, categories } = self.ontology;
+        format!(
+            "{}${}",
+            self.id(types, fact.ty),
+            self.id(categories, fact.category)
+        )
+    }
+
+    /// The name of a user, a document or a definition.
+    pub(super) fn name(&self, name: &str) -> String {
+        match self.style {
+            Style::Atoms => Atom(name).to_string(),
+            Style::Paper | Style::Numbers => integer_or_atom(name),
+        }
+    }
+
+    fn written<C: Concept>(&self, concept: C, name: &str) -> String {
+        match self.style {
+            _ if concept == C::TOP => "_".to_owned(),
+            Style::Numbers => concept.index().to_string(),
+            Style::Paper | Style::Atoms => self.name(name),
+        }
+    }
+
+    /// The literals of each type as one join.
+    fn joins(&self, body: &Body) -> Vec<String> {
+        let mut joins = Vec::new();
+        for literals in body.literals().chunk_by(|a, b| a.ty == b.ty) {
+            let ty = self.concept(&self.ontology.types, literals[0].ty);
+            let mut classes = BTreeSet::from_iter(literals.iter().map(|literal| &literal.class));
+            let mut parts = self.abbreviate(&mut classes);
+            parts.extend(classes.into_iter().map(|class| self.class(class)));
+            joins.push(match parts.as_slice() {
+                [only] => format!("{ty}${only}"),
+                _ => format!("{ty}$({})", parts.join("+")),
+            });
+        }
+        if joins.is_empty() {
+            joins.push("_$_".to_owned());
+        }
+        joins
+    }
+
+    /// Takes the parts of named joins out of `classes`, and returns the names.
+    fn abbreviate(&self, classes: &mut BTreeSet<&Class>) -> Vec<String> {
+        let mut names = Vec::new();
+        if self.style == Style::Paper && classes.len() > 1 {
+            for (name, parts) in self.model.joins() {
+                if parts.iter().all(|part| classes.contains(part)) {
+                    classes.retain(|class| !parts.contains(class));
+                    names.push(self.name(name));
+                }
+            }
+        }
+        names
+    }
+
+    fn class(&self, class: &Class) -> String {
+        match *class.members() {
+            [category] => self.concept(&self.ontology.categories, category),
+            _ => (self.model.name(&Definition::Any(class.clone())))
+                .map_or_else(|| self.members(class), |name| self.name(name)),
+        }
+    }
+
+    fn members(&self, class: &Class) -> String {
+        let members = class.members().iter();
+        let mut members = members.map(|&member| self.concept(&self.ontology.categories, member));
+        format!("any([{}])", members.join(", "))
+    }
+}

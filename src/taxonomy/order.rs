@@ -1,0 +1,131 @@
+//! The is-a order. No transitive closure is stored, so memory stays linear in the edges.
+
+use std::collections::BinaryHeap;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::{Concept, Cycle, TOP, TaxonomyBuilder};
+
+/// A hierarchy of [`Type`](super::Type)s or of [`Category`](super::Category)s.
+#[derive(Clone, Debug)]
+pub struct Taxonomy<C> {
+    pub(super) ids: IndexSet<String, FxBuildHasher>,
+    /// `None` where several concepts share the label.
+    pub(super) by_label: FxHashMap<String, Option<C>>,
+    pub(super) nodes: Vec<Node<C>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node<C> {
+    pub label: Option<String>,
+    pub keywords: Vec<String>,
+    pub parents: SmallVec<[C; 4]>,
+    pub children: SmallVec<[C; 4]>,
+    /// Every concept from this one up to `last_certain` is at or below it.
+    pub last_certain: C,
+    /// No concept after `last_possible` is below it. In a tree the two are equal.
+    pub last_possible: C,
+}
+
+impl<C: Concept> Taxonomy<C> {
+    /// Builds a taxonomy from `(child, parent)` pairs of ids. The parent `_` is the top.
+    pub fn from_edges<S: AsRef<str>>(
+        edges: impl IntoIterator<Item = (S, S)>,
+    ) -> Result<Self, Cycle> {
+        let mut builder = TaxonomyBuilder::default();
+        for (child, parent) in edges {
+            builder.edge(child.as_ref(), parent.as_ref());
+        }
+        builder.build()
+    }
+
+    /// A taxonomy in which each of `ids` is directly under the top.
+    pub fn flat<S: AsRef<str>>(ids: impl IntoIterator<Item = S>) -> Self {
+        let mut builder = TaxonomyBuilder::default();
+        for id in ids {
+            builder.edge(id.as_ref(), TOP);
+        }
+        builder.build().expect("edges to the top form no cycle")
+    }
+
+    /// All concepts, from the top on, each after its ancestors.
+    pub fn concepts(&self) -> impl ExactSizeIterator<Item = C> + DoubleEndedIterator + use<C> {
+        (0..self.nodes.len()).map(C::from_index)
+    }
+
+    /// The concepts directly above. Only the top has none.
+    pub fn parents(&self, concept: C) -> &[C] {
+        &self.nodes[concept.index()].parents
+    }
+
+    /// The concepts directly below.
+    pub fn children(&self, concept: C) -> &[C] {
+        &self.nodes[concept.index()].children
+    }
+
+    /// The concept itself and all above it, each before its own ancestors.
+    pub fn ancestors(&self, concept: C) -> impl Iterator<Item = C> {
+        upward([concept], |concept| self.parents(concept))
+    }
+
+    /// The concept itself and all below it, each after its own ancestors.
+    pub fn descendants(&self, concept: C) -> Vec<C> {
+        let mut found = FxHashSet::from_iter([concept]);
+        let mut open = vec![concept];
+        while let Some(next) = open.pop() {
+            open.extend(self.children(next).iter().filter(|&&c| found.insert(c)));
+        }
+        let mut found = Vec::from_iter(found);
+        found.sort_unstable();
+        found
+    }
+
+    /// Whether `low` is at or below `high`.
+    pub fn is_a(&self, low: C, high: C) -> bool {
+        let node = &self.nodes[high.index()];
+        let certain = high..=node.last_certain;
+        let possible = high..=node.last_possible;
+        certain.contains(&low)
+            || possible.contains(&low)
+                && (self.ancestors(low))
+                    .take_while(|&above| above >= high)
+                    .any(|above| certain.contains(&above))
+    }
+
+    /// The lowest concepts at or above both, in id order. In a lattice there is exactly one.
+    pub fn minimal_upper_bounds(&self, a: C, b: C) -> Vec<C> {
+        let above_b: FxHashSet<C> = self.ancestors(b).collect();
+        self.minimal(self.ancestors(a).filter(|c| above_b.contains(c)).collect())
+    }
+
+    /// The lowest members of an upward-closed set, in id order.
+    pub(crate) fn minimal(&self, mut closed: Vec<C>) -> Vec<C> {
+        let parents = closed.iter().flat_map(|&c| self.parents(c));
+        let parents: FxHashSet<&C> = parents.collect();
+        closed.retain(|c| !parents.contains(c));
+        closed.sort_unstable();
+        closed
+    }
+}
+
+/// Visits each node at or above `starts` once, greatest first.
+///
+/// Parents must compare less than their children: all copies of a node then leave the heap together.
+pub(crate) fn upward<'a, N: Copy + Ord + 'a>(
+    starts: impl IntoIterator<Item = N>,
+    parents: impl Fn(N) -> &'a [N],
+) -> impl Iterator<Item = N> {
+    let mut open = BinaryHeap::from_iter(starts);
+    std::iter::from_fn(move || {
+        let node = open.pop()?;
+        while open.peek() == Some(&node) {
+            open.pop();
+        }
+        for &parent in parents(node) {
+            open.push(parent);
+        }
+        Some(node)
+    })
+}
