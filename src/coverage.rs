@@ -67,11 +67,7 @@ impl Index {
                 nodes[id].documents.push(document as u32);
             }
         }
-        Self {
-            documents: documents.len(),
-            facts,
-            nodes,
-        }
+        Self { documents: documents.len(), facts, nodes }
     }
 
     /// The documents that `body` covers.

@@ -45,11 +45,7 @@ pub struct Label {
 impl Label {
     /// A label of weight 1.
     pub fn new(document: DocumentId, liked: bool) -> Self {
-        Self {
-            document,
-            liked,
-            weight: 1.0,
-        }
+        Self { document, liked, weight: 1.0 }
     }
 }
 
@@ -74,11 +70,7 @@ struct Entry {
 impl Dataset {
     /// A dataset with no documents yet.
     pub fn new(ontology: Ontology) -> Self {
-        Self {
-            ontology,
-            documents: IndexMap::default(),
-            feedback: Feedback::new(),
-        }
+        Self { ontology, documents: IndexMap::default(), feedback: Feedback::new() }
     }
 
     /// The taxonomies of types and categories.
@@ -132,12 +124,7 @@ impl Dataset {
     pub fn document(&self, id: DocumentId) -> Document<'_> {
         let entry = self.documents.get_index(id.index());
         let (name, Entry { title, facts }) = entry.expect("the id is from this dataset");
-        Document {
-            id,
-            name,
-            title,
-            facts,
-        }
+        Document { id, name, title, facts }
     }
 
     /// All documents, in the order in which they were added.

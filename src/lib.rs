@@ -9,6 +9,8 @@
 //! [`coverage`], [`model`], [`validation`], [`induce`], [`prolog`], [`formats`], [`learn`],
 //! [`experiment`].
 
+#[cfg(feature = "proptest")]
+pub mod arbitrary;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -26,10 +26,7 @@ pub fn log_loss(log_odds: f64, liked: bool) -> f64 {
 /// The area under the ROC curve of `(score, liked)` pairs: the chance that a like outscores a
 /// dislike, with ties counting half. `None` unless both classes occur.
 pub fn auc(scored: &[(f64, bool)]) -> Option<f64> {
-    let sorted = scored
-        .iter()
-        .sorted_by(|a, b| a.0.total_cmp(&b.0))
-        .collect_vec();
+    let sorted = scored.iter().sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
     let (mut wins, mut likes, mut dislikes) = (0.0, 0.0, 0.0);
     for tie in sorted.chunk_by(|a, b| a.0 == b.0) {
         let tied_likes = tie.iter().filter(|(_, liked)| *liked).count() as f64;

@@ -42,46 +42,27 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<()> {
         let (model, dataset) = self.input.read(Labels::Optional)?;
-        let claims = self
-            .users
-            .of(&model)?
-            .into_par_iter()
-            .map(|(user, user_model)| {
-                let mut documents = dataset
-                    .labels(user)
-                    .iter()
-                    .map(|l| l.document)
-                    .unique()
-                    .collect_vec();
-                if self.all_documents || documents.is_empty() {
-                    documents = dataset.documents().map(|document| document.id).collect();
-                }
-                let index = Index::new(
-                    dataset.ontology(),
-                    documents.iter().map(|&d| dataset.document(d).facts),
-                );
-                Claim::new(user, user_model, documents, &index)
-            });
+        let claims = self.users.of(&model)?.into_par_iter().map(|(user, user_model)| {
+            let mut documents =
+                dataset.labels(user).iter().map(|l| l.document).unique().collect_vec();
+            if self.all_documents || documents.is_empty() {
+                documents = dataset.documents().map(|document| document.id).collect();
+            }
+            let index = Index::new(
+                dataset.ontology(),
+                documents.iter().map(|&d| dataset.document(d).facts),
+            );
+            Claim::new(user, user_model, documents, &index)
+        });
         let claims: Vec<Claim> = claims.collect();
         let (meter, extent) = (Meter::new(), self.sample.map_or(Extent::All, Extent::UpTo));
         let checked = check(&dataset, &claims, extent, self.seed, move |done, total| {
-            meter.show(Progress {
-                stage: "checking coverage in Prolog",
-                done,
-                total,
-            });
+            meter.show(Progress { stage: "checking coverage in Prolog", done, total });
         })?;
 
         let notation = Notation::new(dataset.ontology(), &model);
-        let mut table = self
-            .format
-            .table("user aspect head documents covered body")?;
-        for Claim {
-            user,
-            documents,
-            covers,
-        } in &claims
-        {
+        let mut table = self.format.table("user aspect head documents covered body")?;
+        for Claim { user, documents, covers } in &claims {
             for (clause, cover) in covers {
                 table.row(&[
                     Text(user),

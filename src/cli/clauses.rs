@@ -27,9 +27,8 @@ impl Clauses {
         let (model, dataset) = self.input.read(Labels::Optional)?;
         let notation = Notation::new(dataset.ontology(), &model);
         let users = self.users.of(&model)?;
-        let mut table = self
-            .format
-            .table("user aspect head weight likes dislikes literals body")?;
+        let mut table =
+            self.format.table("user aspect head weight likes dislikes literals body")?;
         for (user, user_model) in users {
             for clause in &user_model.clauses {
                 let (likes, dislikes) = dataset.covered(user, &clause.body);

@@ -71,13 +71,8 @@ struct Reason<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Support<'a> {
-    Proofs {
-        proofs: Vec<Chains<'a>>,
-    },
-    Examples {
-        likes: Vec<Named<'a>>,
-        dislikes: Vec<Named<'a>>,
-    },
+    Proofs { proofs: Vec<Chains<'a>> },
+    Examples { likes: Vec<Named<'a>>, dislikes: Vec<Named<'a>> },
 }
 
 /// A chain up to the top proves nothing, and is left empty.
@@ -92,11 +87,7 @@ impl Explain {
     pub fn run(self) -> Result<()> {
         let (model, dataset) = self.input.read(Labels::Optional)?;
         let (ontology, user_model) = (dataset.ontology(), model.user(&self.user)?);
-        let document = self
-            .document
-            .as_ref()
-            .map(|name| dataset.find(name))
-            .transpose()?;
+        let document = self.document.as_ref().map(|name| dataset.find(name)).transpose()?;
         let document = document.map(|id| dataset.document(id));
         let clauses = match document {
             Some(document) => user_model.covering(ontology, document.facts).collect_vec(),
@@ -107,16 +98,8 @@ impl Explain {
             bias: user_model.bias,
             judged: document.map(|document| {
                 let judgement = user_model.judge(ontology, document.facts);
-                let verdict = if judgement.verdict(Policy::default()) {
-                    "+"
-                } else {
-                    "-"
-                };
-                Judged {
-                    document: document.into(),
-                    score: judgement.score(),
-                    verdict,
-                }
+                let verdict = if judgement.verdict(Policy::default()) { "+" } else { "-" };
+                Judged { document: document.into(), score: judgement.score(), verdict }
             }),
             clauses: clauses
                 .into_iter()
@@ -156,15 +139,10 @@ impl Explain {
             }
             None => {
                 let named = |ids: Vec<DocumentId>| {
-                    ids.into_iter()
-                        .map(|id| dataset.document(id).into())
-                        .collect()
+                    ids.into_iter().map(|id| dataset.document(id).into()).collect()
                 };
                 let (likes, dislikes) = dataset.covered(&self.user, &clause.body);
-                Support::Examples {
-                    likes: named(likes),
-                    dislikes: named(dislikes),
-                }
+                Support::Examples { likes: named(likes), dislikes: named(dislikes) }
             }
         };
         Reason {
@@ -175,22 +153,10 @@ impl Explain {
         }
     }
 
-    fn text(
-        &self,
-        Explanation {
-            user,
-            bias,
-            judged,
-            clauses,
-        }: &Explanation,
-    ) -> String {
+    fn text(&self, Explanation { user, bias, judged, clauses }: &Explanation) -> String {
         let number = count(clauses.len(), "clause");
         let mut lines = match judged {
-            Some(Judged {
-                document,
-                score,
-                verdict,
-            }) => vec![
+            Some(Judged { document, score, verdict }) => vec![
                 document.to_string(),
                 format!(
                     "{user}: verdict {verdict}, score {score:.3}, from the bias {bias} and {number}"
@@ -198,23 +164,12 @@ impl Explain {
             ],
             None => vec![format!("{user}: the bias {bias} and {number}")],
         };
-        for Reason {
-            clause,
-            invented,
-            support,
-            ..
-        } in clauses
-        {
+        for Reason { clause, invented, support, .. } in clauses {
             lines.push(format!("\n{clause}"));
             lines.extend(invented.iter().cloned());
             match support {
                 Support::Proofs { proofs } => {
-                    for Chains {
-                        literal,
-                        types,
-                        categories,
-                    } in proofs
-                    {
+                    for Chains { literal, types, categories } in proofs {
                         lines.push(format!("  {literal}"));
                         let chains = [("type", types), ("category", categories)];
                         let chains = chains.into_iter().filter(|(_, chain)| !chain.is_empty());
@@ -232,10 +187,7 @@ impl Explain {
                     ));
                     for (sign, examples) in [('+', likes), ('-', dislikes)] {
                         lines.extend(
-                            examples
-                                .iter()
-                                .take(self.examples)
-                                .map(|e| format!("    {sign} {e}")),
+                            examples.iter().take(self.examples).map(|e| format!("    {sign} {e}")),
                         );
                         if let Some(more @ 1..) = examples.len().checked_sub(self.examples) {
                             lines.push(format!("    {sign} and {more} more"));
@@ -255,10 +207,7 @@ fn names<'a, C: Concept>(taxonomy: &'a Taxonomy<C>, chain: &[C]) -> Vec<&'a str>
 
 impl<'a> From<Document<'a>> for Named<'a> {
     fn from(Document { name, title, .. }: Document<'a>) -> Self {
-        Self {
-            document: name,
-            title,
-        }
+        Self { document: name, title }
     }
 }
 

@@ -36,19 +36,13 @@ enum Target {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        self.destination.verify(
-            self.input
-                .data
-                .files()?
-                .paths()
-                .chain([self.input.model.clone()]),
-        )?;
+        self.destination
+            .verify(self.input.data.files()?.paths().chain([self.input.model.clone()]))?;
         let (model, dataset) = self.input.read(Labels::Unused)?;
         let documents = dataset.documents().filter(|_| self.with_documents);
         match self.to {
             Target::Prolog => {
-                self.destination
-                    .write(&export(dataset.ontology(), &model, documents))
+                self.destination.write(&export(dataset.ontology(), &model, documents))
             }
         }
     }

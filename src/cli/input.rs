@@ -44,11 +44,7 @@ pub enum Labels {
 
 impl Data {
     pub fn files(&self) -> Result<DatasetFiles> {
-        let found = self
-            .folder
-            .as_deref()
-            .map(DatasetFiles::in_folder)
-            .transpose()?;
+        let found = self.folder.as_deref().map(DatasetFiles::in_folder).transpose()?;
         let found = found.unwrap_or_default();
         Ok(DatasetFiles {
             categories: self.categories.clone().or(found.categories),
@@ -111,21 +107,13 @@ impl Users {
 
     /// The models of those named, or of all.
     pub fn of<'a>(&self, model: &'a Model) -> Result<Vec<(&'a str, &'a UserModel)>> {
-        self.names
-            .iter()
-            .try_for_each(|name| model.user(name).map(drop))?;
-        let all = model
-            .users()
-            .iter()
-            .map(|(user, model)| (user.as_str(), model));
+        self.names.iter().try_for_each(|name| model.user(name).map(drop))?;
+        let all = model.users().iter().map(|(user, model)| (user.as_str(), model));
         Ok(all.filter(|(user, _)| self.includes(user)).collect_vec())
     }
 }
 
 pub fn share(text: &str) -> Result<f64, &'static str> {
-    let number = text
-        .parse()
-        .ok()
-        .filter(|number| (0.0..=1.0).contains(number));
+    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
     number.ok_or("it must be a number from 0 to 1")
 }

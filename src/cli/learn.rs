@@ -56,8 +56,7 @@ impl Learn {
         if self.trace {
             summary::trace(&learned, &dataset);
         }
-        self.destination
-            .write(&model_text(&learned.model, &dataset))?;
+        self.destination.write(&model_text(&learned.model, &dataset))?;
         summary::learned(&learned, &dataset, start.elapsed());
         Ok(())
     }

@@ -31,22 +31,12 @@ impl Destination {
             return Ok(());
         };
         if path.is_dir()
-            || std::path::absolute(path)?
-                .parent()
-                .is_none_or(|folder| !folder.is_dir())
+            || std::path::absolute(path)?.parent().is_none_or(|folder| !folder.is_dir())
         {
-            bail!(
-                "{}: the output must be a file in a folder that exists",
-                path.display()
-            );
+            bail!("{}: the output must be a file in a folder that exists", path.display());
         }
-        let mut inputs = inputs
-            .into_iter()
-            .filter_map(|input| input.canonicalize().ok());
-        if path
-            .canonicalize()
-            .is_ok_and(|path| inputs.any(|input| input == path))
-        {
+        let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
+        if path.canonicalize().is_ok_and(|path| inputs.any(|input| input == path)) {
             bail!("{}: the output would replace an input", path.display());
         }
         Ok(())
@@ -98,12 +88,7 @@ impl Format {
             false => writeln!(out, "{}", columns.replace(' ', "\t"))?,
         }
         let columns = columns.split(' ').collect();
-        Ok(Table {
-            out,
-            columns,
-            json: self.json,
-            is_empty: true,
-        })
+        Ok(Table { out, columns, json: self.json, is_empty: true })
     }
 }
 
@@ -117,11 +102,7 @@ impl Table {
                 Cell::Number(number) => number.into(),
             });
             let object = Value::from_iter(self.columns.iter().copied().zip(values));
-            write!(
-                self.out,
-                "{}\n{object}",
-                if self.is_empty { "" } else { "," }
-            )?;
+            write!(self.out, "{}\n{object}", if self.is_empty { "" } else { "," })?;
         } else {
             for (position, cell) in (1..).zip(cells) {
                 match *cell {
@@ -129,8 +110,7 @@ impl Table {
                     Cell::Count(count) => write!(self.out, "{count}")?,
                     Cell::Number(number) => write!(self.out, "{number}")?,
                 }
-                self.out
-                    .write_all(if position < cells.len() { b"\t" } else { b"\n" })?;
+                self.out.write_all(if position < cells.len() { b"\t" } else { b"\n" })?;
             }
         }
         self.is_empty = false;

@@ -67,15 +67,10 @@ impl Predict {
             true => model.user(user).map(|_| users.get_key_value(user)),
             false => Ok(None),
         };
-        let pairs = self
-            .pairs
-            .as_ref()
-            .map(|path| read_pairs(path, &dataset, chosen))
-            .transpose()?;
+        let pairs =
+            self.pairs.as_ref().map(|path| read_pairs(path, &dataset, chosen)).transpose()?;
 
-        let mut table = self
-            .format
-            .table("user document score verdict pinterest ninterest")?;
+        let mut table = self.format.table("user document score verdict pinterest ninterest")?;
         let mut row = |user: &str, document: Document, judgement: Judgement| {
             table.row(&[
                 Text(user),
@@ -89,11 +84,7 @@ impl Predict {
         if let Some(pairs) = pairs {
             for ((user, model), id) in pairs {
                 let document = dataset.document(id);
-                row(
-                    user,
-                    document,
-                    model.judge(dataset.ontology(), document.facts),
-                )?;
+                row(user, document, model.judge(dataset.ontology(), document.facts))?;
             }
         } else {
             let index = Index::new(dataset.ontology(), dataset.documents().map(|d| d.facts));
@@ -109,26 +100,17 @@ impl Predict {
         &self,
         users: Vec<(&'a str, &UserModel)>,
     ) -> Result<IndexMap<&'a str, UserModel>> {
-        let mut chosen: IndexMap<_, _> = users
-            .iter()
-            .map(|&(user, model)| (user, model.clone()))
-            .collect();
+        let mut chosen: IndexMap<_, _> =
+            users.iter().map(|&(user, model)| (user, model.clone())).collect();
         if let Some(aspect) = &self.aspect {
-            let known = users
-                .iter()
-                .flat_map(|(_, model)| &model.clauses)
-                .map(|c| c.aspect.as_str());
+            let known =
+                users.iter().flat_map(|(_, model)| &model.clauses).map(|c| c.aspect.as_str());
             // The paper writes aspect 1 as 01.
             let number = aspect.parse::<u64>().ok().map(|number| number.to_string());
             let spellings = [Some(aspect.as_str()), number.as_deref()];
-            let found = spellings
-                .into_iter()
-                .flatten()
-                .find(|&a| known.clone().any(|k| k == a));
+            let found = spellings.into_iter().flatten().find(|&a| known.clone().any(|k| k == a));
             let found = found.ok_or_else(|| Unknown::among("aspect", aspect, known))?;
-            chosen
-                .values_mut()
-                .for_each(|model| model.clauses.retain(|c| c.aspect == found));
+            chosen.values_mut().for_each(|model| model.clauses.retain(|c| c.aspect == found));
         }
         Ok(chosen)
     }

@@ -16,12 +16,7 @@ use crate::text::count;
 const SHOWN: usize = 20;
 
 pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
-    let Learned {
-        model,
-        reports,
-        price,
-        ..
-    } = learned;
+    let Learned { model, reports, price, .. } = learned;
     for (report, user_model) in reports.iter().zip(model.users().values()) {
         if reports.len() <= SHOWN || report.no_clauses.is_some() {
             user(report, user_model);
@@ -43,10 +38,7 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
             price.held_out
         );
     }
-    let stopped = reports
-        .iter()
-        .filter(|report| report.stop == Stop::TimeLimit)
-        .count();
+    let stopped = reports.iter().filter(|report| report.stop == Stop::TimeLimit).count();
     if stopped > 0 || price.as_ref().is_some_and(|price| price.out_of_time) {
         let what = if stopped > 0 {
             format!("the search for {}", count(stopped, "user"))
@@ -57,10 +49,7 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
             "The time limit stopped {what}: this is the best model so far, and another run may differ."
         );
     }
-    let clauses = count(
-        model.users().values().map(|m| m.clauses.len()).sum(),
-        "clause",
-    );
+    let clauses = count(model.users().values().map(|m| m.clauses.len()).sum(), "clause");
     say!(
         "Learned {clauses} for {} in {:.2} s.",
         count(reports.len(), "user"),
@@ -85,11 +74,8 @@ pub fn checked(&Checked { clauses, pairs, of }: &Checked) {
 }
 
 fn user(report: &UserReport, model: &UserModel) {
-    let mut labels = format!(
-        "{}, {}",
-        count(report.likes, "like"),
-        count(report.dislikes, "dislike")
-    );
+    let mut labels =
+        format!("{}, {}", count(report.likes, "like"), count(report.dislikes, "dislike"));
     if report.stand_ins > 0 {
         labels += &format!(", {}", count(report.stand_ins, "stand-in"));
     }
@@ -101,25 +87,15 @@ fn user(report: &UserReport, model: &UserModel) {
             count(model.literals(), "literal")
         ),
     };
-    let limit = if report.stop == Stop::ClauseLimit {
-        ", at --max-clauses"
-    } else {
-        ""
-    };
-    say!(
-        "{} ({labels}; {}{limit}): {result}",
-        report.user.escape_debug(),
-        report.objective
-    );
+    let limit = if report.stop == Stop::ClauseLimit { ", at --max-clauses" } else { "" };
+    say!("{} ({labels}; {}{limit}): {result}", report.user.escape_debug(), report.objective);
 }
 
 fn contradictions(report: &UserReport, dataset: &Dataset) {
     if let Some(Contradiction { like, dislike }) = report.contradictions.first() {
         let [like, dislike] = [like, dislike].map(|&id| Atom(dataset.document(id).name));
-        let (user, likes) = (
-            report.user.escape_debug(),
-            count(report.contradictions.len(), "like"),
-        );
+        let (user, likes) =
+            (report.user.escape_debug(), count(report.contradictions.len(), "like"));
         say!(
             "{user}: dislikes contradict {likes}, left uncovered: any clause that covers the like {like} covers the dislike {dislike}"
         );
@@ -132,24 +108,13 @@ pub fn trace(learned: &Learned, dataset: &Dataset) {
         for (clause, steps) in model.clauses.iter().zip(&report.traces) {
             say!("{}", notation.clause(&report.user, clause));
             for step in steps {
-                let sources = step
-                    .examples
-                    .iter()
-                    .map(|&example| match report.sources[example] {
-                        Source::Labelled(id) => format!(" {}", Atom(dataset.document(id).name)),
-                        Source::StandIn => " (a stand-in)".to_owned(),
-                    });
-                let more = if step.examples.len() > SHOWN {
-                    ", ..."
-                } else {
-                    ""
-                };
+                let sources = step.examples.iter().map(|&example| match report.sources[example] {
+                    Source::Labelled(id) => format!(" {}", Atom(dataset.document(id).name)),
+                    Source::StandIn => " (a stand-in)".to_owned(),
+                });
+                let more = if step.examples.len() > SHOWN { ", ..." } else { "" };
                 let sources = sources.take(SHOWN).join(",");
-                say!(
-                    "  % {}{sources}{more}: {}",
-                    step.operator,
-                    notation.body(&step.body)
-                );
+                say!("  % {}{sources}{more}: {}", step.operator, notation.body(&step.body));
             }
             say!("");
         }

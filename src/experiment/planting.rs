@@ -62,32 +62,20 @@ fn inner<C: Concept>(taxonomy: &Taxonomy<C>, random: &mut Random) -> C {
 /// The hidden model of one taste group. An exception shares a literal with its interest.
 pub(super) fn taste(ontology: &Ontology, spec: &WorldSpec, random: &mut Random) -> UserModel {
     let mut literal = || {
-        let ty = if random.random_bool(0.4) {
-            inner(&ontology.types, random)
-        } else {
-            Concept::TOP
-        };
+        let ty =
+            if random.random_bool(0.4) { inner(&ontology.types, random) } else { Concept::TOP };
         Literal::new(ty, inner(&ontology.categories, random))
     };
     let mut clauses = Vec::new();
     for aspect in 1..=spec.interests {
         let body = Body::new(ontology, (0..spec.literals).map(|_| literal()));
         let aspect = aspect.to_string();
-        clauses.push(Clause {
-            aspect,
-            ..Clause::new(Head::Pinterest, body)
-        });
+        clauses.push(Clause { aspect, ..Clause::new(Head::Pinterest, body) });
     }
     for interest in (0..spec.interests).cycle().take(spec.exceptions) {
         let Clause { aspect, body, .. } = clauses[interest].clone();
-        let body = Body::new(
-            ontology,
-            body.literals().iter().take(1).cloned().chain([literal()]),
-        );
-        clauses.push(Clause {
-            aspect,
-            ..Clause::new(Head::Ninterest, body)
-        });
+        let body = Body::new(ontology, body.literals().iter().take(1).cloned().chain([literal()]));
+        clauses.push(Clause { aspect, ..Clause::new(Head::Ninterest, body) });
     }
     UserModel::new(clauses)
 }
@@ -101,21 +89,15 @@ pub(super) fn document(
 ) -> Vec<Fact> {
     let mut wanted = Vec::new();
     let is_near_miss = random.random_bool(spec.near_misses);
-    if let Some(clause) = taste
-        .clauses
-        .choose(random)
-        .filter(|_| is_near_miss || random.random_bool(0.7))
-    {
+    // Exceptions stay a minority, so that each interest is true when read alone.
+    let chance = |clause: &Clause| if clause.head == Head::Pinterest { 3 } else { 1 };
+    let clause = taste.clauses.choose_weighted(random, chance).ok();
+    if let Some(clause) = clause.filter(|_| is_near_miss || random.random_bool(0.7)) {
         // An exception only shows on a document that its interest covers.
         let related = taste.clauses.iter().filter(|other| {
             *other == clause || other.head == Head::Pinterest && other.aspect == clause.aspect
         });
-        wanted.extend(
-            related
-                .flat_map(|c| c.body.literals())
-                .flat_map(Literal::facts)
-                .unique(),
-        );
+        wanted.extend(related.flat_map(|c| c.body.literals()).flat_map(Literal::facts).unique());
     }
     if is_near_miss && !wanted.is_empty() {
         let missed = wanted.swap_remove(random.random_range(0..wanted.len()));

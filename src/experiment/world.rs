@@ -103,9 +103,8 @@ impl WorldSpec {
                 random,
             )?,
         };
-        let tastes = (0..self.groups)
-            .map(|_| planting::taste(&ontology, self, random))
-            .collect_vec();
+        let tastes =
+            (0..self.groups).map(|_| planting::taste(&ontology, self, random)).collect_vec();
 
         let mut dataset = Dataset::new(ontology.clone());
         let size = self.labels + self.test_labels;
@@ -128,17 +127,11 @@ impl WorldSpec {
             let drawn = rand::seq::index::sample(random, pool.len(), size);
             let mut labels = drawn.into_iter().map(|i| pool[i]).collect_vec();
             test.insert(user.clone(), labels.split_off(self.labels));
-            labels
-                .iter_mut()
-                .for_each(|label| label.liked ^= random.random_bool(self.label_noise));
+            labels.iter_mut().for_each(|label| label.liked ^= random.random_bool(self.label_noise));
             truth.insert(&ontology, &user, taste.clone())?;
             dataset.feedback.insert(user, labels);
         }
-        Ok(World {
-            dataset,
-            test,
-            truth,
-        })
+        Ok(World { dataset, test, truth })
     }
 
     fn validate(&self) -> Result<(), WorldError> {
@@ -159,10 +152,7 @@ impl WorldSpec {
         if let Some((name, _)) = counts.into_iter().find(|&(_, count)| count == 0) {
             return Err(WorldError::Range(name, "at least 1"));
         }
-        match shares
-            .into_iter()
-            .find(|(_, share)| !(0.0..=1.0).contains(share))
-        {
+        match shares.into_iter().find(|(_, share)| !(0.0..=1.0).contains(share)) {
             Some((name, _)) => Err(WorldError::Range(name, "from 0 to 1")),
             None => Ok(()),
         }

@@ -46,18 +46,12 @@ impl DatasetFiles {
         let find = |table: &str| {
             let mut found = entries.iter().filter(|entry| {
                 let name = entry.file_name().to_string_lossy().to_lowercase();
-                matches!(
-                    name.strip_prefix(table),
-                    Some(".tsv" | ".csv" | ".tsv.gz" | ".csv.gz")
-                )
+                matches!(name.strip_prefix(table), Some(".tsv" | ".csv" | ".tsv.gz" | ".csv.gz"))
             });
             match (found.next(), found.next()) {
                 (Some(a), Some(b)) => {
-                    let both = format!(
-                        "{} and {}",
-                        a.file_name().display(),
-                        b.file_name().display()
-                    );
+                    let both =
+                        format!("{} and {}", a.file_name().display(), b.file_name().display());
                     Err(fail(Cause::unexpected(format!("one {table} table"), both)))
                 }
                 (only, _) => Ok(only.map(|entry| entry.path())),
@@ -74,9 +68,7 @@ impl DatasetFiles {
 
     /// The files that are named.
     pub fn paths(self) -> impl Iterator<Item = PathBuf> {
-        [self.categories, self.types, self.documents, self.feedback]
-            .into_iter()
-            .flatten()
+        [self.categories, self.types, self.documents, self.feedback].into_iter().flatten()
     }
 
     /// Reads the tables that there are. `notes` hears of whatever was left out or assumed.
@@ -91,10 +83,9 @@ impl DatasetFiles {
         let ((types, type_of), (categories, category_of)) = (types.finish(), categories.finish());
         let mut dataset = Dataset::new(Ontology { types, categories });
         for DocumentRows { name, title, facts } in rows {
-            let facts = facts.into_iter().map(|(ty, category)| Fact {
-                ty: type_of[ty],
-                category: category_of[category],
-            });
+            let facts = facts
+                .into_iter()
+                .map(|(ty, category)| Fact { ty: type_of[ty], category: category_of[category] });
             let document = dataset.classify(&name, facts.filter(|&fact| fact != Fact::TOP));
             if dataset.document(document).title.is_empty() {
                 dataset.set_title(document, &title);
@@ -121,24 +112,15 @@ impl DatasetFiles {
         while table.advance()? {
             let name = table.require(document)?;
             if rows.last().is_none_or(|last| last.name != name) {
-                rows.push(DocumentRows {
-                    name: name.to_owned(),
-                    ..Default::default()
-                });
+                rows.push(DocumentRows { name: name.to_owned(), ..Default::default() });
             }
             let last = rows.len() - 1;
             let current = &mut rows[last];
             if current.title.is_empty() {
                 current.title = table.get(title).to_owned();
             }
-            let fact = (
-                types.number(&table, ty)?,
-                categories.number(&table, category)?,
-            );
-            if table
-                .number(probability, 1.0)?
-                .is_none_or(|p| p >= self.min_probability)
-            {
+            let fact = (types.number(&table, ty)?, categories.number(&table, category)?);
+            if table.number(probability, 1.0)?.is_none_or(|p| p >= self.min_probability) {
                 current.facts.push(fact);
             } else {
                 let text = || {
@@ -177,14 +159,9 @@ impl<C: Concept> Concepts<C> {
     }
 
     fn number(&mut self, table: &Table, column: Column) -> Result<usize, Error> {
-        let name = Some(table.get(column))
-            .filter(|name| !name.is_empty())
-            .unwrap_or(TOP);
+        let name = Some(table.get(column)).filter(|name| !name.is_empty()).unwrap_or(TOP);
         match self {
-            Self::Given(taxonomy) => taxonomy
-                .find(name)
-                .map(C::index)
-                .map_err(|e| table.error(e)),
+            Self::Given(taxonomy) => taxonomy.find(name).map(C::index).map_err(|e| table.error(e)),
             Self::Flat(names) => {
                 Ok((names.get_index_of(name)).unwrap_or_else(|| names.insert_full(name.into()).0))
             }
@@ -219,14 +196,7 @@ fn read_feedback(path: &Path, dataset: &mut Dataset, notes: &mut Vec<Note>) -> R
         let weight = table.number(weight, MAX_WEIGHT)?.unwrap_or(1.0);
         match dataset.get(name) {
             _ if weight == 0.0 => {}
-            Some(document) => dataset.label(
-                user,
-                Label {
-                    document,
-                    liked,
-                    weight,
-                },
-            ),
+            Some(document) => dataset.label(user, Label { document, liked, weight }),
             None => {
                 first_unknown.get_or_insert_with(|| name.to_owned());
                 let text =
@@ -238,9 +208,7 @@ fn read_feedback(path: &Path, dataset: &mut Dataset, notes: &mut Vec<Note>) -> R
     // If no document is known, the tables do not belong together.
     if let Some(name) = first_unknown.filter(|_| dataset.feedback.is_empty()) {
         let line = unknown.as_ref().map(|note| note.line);
-        dataset
-            .find(&name)
-            .map_err(|cause| Error::new(path, line, cause))?;
+        dataset.find(&name).map_err(|cause| Error::new(path, line, cause))?;
     }
     notes.extend(unknown);
     Ok(())
@@ -248,9 +216,8 @@ fn read_feedback(path: &Path, dataset: &mut Dataset, notes: &mut Vec<Note>) -> R
 
 fn parse_label(cell: &str) -> Option<bool> {
     const LIKES: [&str; 7] = ["+", "1", "+1", "1.0", "yes", "true", "like"];
-    const DISLIKES: [&str; 10] = [
-        "-", "0", "-1", "0.0", "-1.0", "no", "false", "dislike", "−", "–",
-    ];
+    const DISLIKES: [&str; 10] =
+        ["-", "0", "-1", "0.0", "-1.0", "no", "false", "dislike", "−", "–"];
     let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
     (among(&LIKES).then_some(true)).or_else(|| among(&DISLIKES).then_some(false))
 }

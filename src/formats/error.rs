@@ -85,12 +85,7 @@ impl Note {
         line: usize,
         text: impl Fn() -> String,
     ) {
-        let first = || Self {
-            path: path.to_owned(),
-            line,
-            count: 0,
-            text: text(),
-        };
+        let first = || Self { path: path.to_owned(), line, count: 0, text: text() };
         slot.get_or_insert_with(first).count += 1;
     }
 }
@@ -104,12 +99,7 @@ impl Cause {
 
 impl Error {
     pub(super) fn new(path: &Path, line: Option<usize>, cause: impl Into<Cause>) -> Self {
-        Self {
-            path: path.to_owned(),
-            line,
-            column: None,
-            cause: Box::new(cause.into()),
-        }
+        Self { path: path.to_owned(), line, column: None, cause: Box::new(cause.into()) }
     }
 }
 
@@ -125,12 +115,7 @@ impl fmt::Display for Error {
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            path,
-            line,
-            count,
-            text,
-        } = self;
+        let Self { path, line, count, text } = self;
         write!(f, "{}:{line}: {text} ({count} in all)", path.display())
     }
 }

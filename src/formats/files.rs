@@ -16,16 +16,11 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
         true => Box::new(io::stdin()),
         false => Box::new(File::open(path).map_err(|e| Error::new(path, None, e))?),
     };
-    if path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-    {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
         bytes = Box::new(MultiGzDecoder::new(bytes));
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(Box::new(
-        decoder.utf8_passthru(true).strip_bom(true).build(bytes),
-    ))
+    Ok(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes)))
 }
 
 /// The whole text of a file of at most `limit` bytes.

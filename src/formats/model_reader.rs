@@ -17,28 +17,20 @@ const MAX_BYTES: usize = 1 << 30;
 /// Reads a model file.
 pub fn read_model(path: &Path, ontology: &Ontology) -> Result<Model, Error> {
     let model = parse_model(&files::read_text(path, MAX_BYTES)?, ontology);
-    model.map_err(|error| Error {
-        path: path.to_owned(),
-        ..error
-    })
+    model.map_err(|error| Error { path: path.to_owned(), ..error })
 }
 
 /// Reads the text of a model file. Its errors have the path `model`.
 pub fn parse_model(text: &str, ontology: &Ontology) -> Result<Model, Error> {
-    let reader = Reader {
-        ontology,
-        model: Model::default(),
-    };
-    parse(text)
-        .and_then(|sentences| reader.read(&sentences))
-        .map_err(|(offset, cause)| {
-            let before = text[..offset].replace("\r\n", "\n");
-            let lines = before.split(['\n', '\r']).collect_vec();
-            Error {
-                column: lines.last().map(|line| line.chars().count() + 1),
-                ..Error::new(Path::new("model"), Some(lines.len()), cause)
-            }
-        })
+    let reader = Reader { ontology, model: Model::default() };
+    parse(text).and_then(|sentences| reader.read(&sentences)).map_err(|(offset, cause)| {
+        let before = text[..offset].replace("\r\n", "\n");
+        let lines = before.split(['\n', '\r']).collect_vec();
+        Error {
+            column: lines.last().map(|line| line.chars().count() + 1),
+            ..Error::new(Path::new("model"), Some(lines.len()), cause)
+        }
+    })
 }
 
 struct Reader<'a> {
@@ -85,9 +77,7 @@ impl Reader<'_> {
         }
         for (user, (bias, clauses)) in users {
             let bias = bias.unwrap_or(UserModel::DEFAULT_BIAS);
-            let inserted = self
-                .model
-                .insert(self.ontology, user, UserModel { bias, clauses });
+            let inserted = self.model.insert(self.ontology, user, UserModel { bias, clauses });
             inserted.map_err(|error| (0, error.into()))?;
         }
         Ok(self.model)
@@ -159,47 +149,16 @@ impl Reader<'_> {
     /// The parts of a join, or the one class that a term names.
     fn classes(&self, term: &Term) -> Result<Vec<Class>, Mistake> {
         let categories = &self.ontology.categories;
-        let all = |terms: &[Term]| {
-            terms
-                .iter()
-                .map(|t| self.classes(t))
-                .flatten_ok()
-                .try_collect()
-        };
+        let all = |terms: &[Term]| terms.iter().map(|t| self.classes(t)).flatten_ok().try_collect();
         match term.parts() {
             ("+", parts @ [_, _, ..]) => all(parts),
-            (
-                "all",
-                [
-                    Term {
-                        shape: Shape::List(parts),
-                        ..
-                    },
-                ],
-            ) if !parts.is_empty() => all(parts),
-            (
-                "any",
-                [
-                    Term {
-                        shape: Shape::List(members),
-                        ..
-                    },
-                ],
-            ) => {
-                let members = members
-                    .iter()
-                    .map(|member| self.alternatives(member))
-                    .flatten_ok();
+            ("all", [Term { shape: Shape::List(parts), .. }]) if !parts.is_empty() => all(parts),
+            ("any", [Term { shape: Shape::List(members), .. }]) => {
+                let members = members.iter().map(|member| self.alternatives(member)).flatten_ok();
                 let class = members.process_results(|members| Class::any(categories, members))?;
-                Ok(vec![class.ok_or((
-                    term.offset,
-                    Cause::unexpected("some categories", "none"),
-                ))?])
+                Ok(vec![class.ok_or((term.offset, Cause::unexpected("some categories", "none")))?])
             }
-            _ => match name(term)
-                .ok()
-                .and_then(|name| self.model.definitions().get(name))
-            {
+            _ => match name(term).ok().and_then(|name| self.model.definitions().get(name)) {
                 Some(Definition::Any(class)) => Ok(vec![class.clone()]),
                 Some(Definition::All(parts)) => Ok(parts.clone()),
                 None => {
@@ -229,15 +188,12 @@ fn concept<'a, C: Concept>(
     }
     let name = name(term)?;
     let found = (taxonomy.get(name)).or_else(|| taxonomy.get(integer(term)?));
-    found
-        .map_or_else(|| taxonomy.find(name), Ok)
-        .map_err(|error| match error {
-            Unknown::Name { .. } => (
-                term.offset,
-                Unknown::among(C::KIND, name, taxonomy.names().chain(others)).into(),
-            ),
-            ambiguous => (term.offset, ambiguous.into()),
-        })
+    found.map_or_else(|| taxonomy.find(name), Ok).map_err(|error| match error {
+        Unknown::Name { .. } => {
+            (term.offset, Unknown::among(C::KIND, name, taxonomy.names().chain(others)).into())
+        }
+        ambiguous => (term.offset, ambiguous.into()),
+    })
 }
 
 /// `13` and `'13'` are one name.

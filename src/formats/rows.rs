@@ -33,9 +33,7 @@ pub(super) struct Cells {
 impl Cells {
     /// The cell at a position; empty past the end of the row.
     pub fn get(&self, position: usize) -> &str {
-        self.cells
-            .get(position)
-            .map_or("", |cell| &self.text[cell.clone()])
+        self.cells.get(position).map_or("", |cell| &self.text[cell.clone()])
     }
 
     /// The number of cells up to the last one that is not empty.
@@ -50,9 +48,7 @@ impl Cells {
 
     fn push(&mut self, bytes: &[u8]) -> Result<(), Cause> {
         // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
-        let text = str::from_utf8(bytes)
-            .ok()
-            .filter(|text| !text.contains('\0'));
+        let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         let start = self.text.len();
         self.text += text.ok_or(Cause::Encoding)?.trim();
         self.cells.push(start..self.text.len());
@@ -73,13 +69,7 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn new(source: Box<dyn Read + Send>) -> Self {
-        Self {
-            source,
-            buffer: Vec::new(),
-            start: 0,
-            exhausted: false,
-            line: 1,
-        }
+        Self { source, buffer: Vec::new(), start: 0, exhausted: false, line: 1 }
     }
 
     /// Splits the next row without passing it, and returns its length in bytes: 0 at the end.
@@ -87,18 +77,15 @@ impl Rows {
         if !self.exhausted && self.buffer.len() - self.start <= MAX_ROW {
             self.buffer.drain(..std::mem::take(&mut self.start));
             let wanted = 4 * MAX_ROW;
-            let read = (&mut self.source)
-                .take(wanted as u64)
-                .read_to_end(&mut self.buffer)?;
+            let read = (&mut self.source).take(wanted as u64).read_to_end(&mut self.buffer)?;
             self.exhausted = read < wanted;
         }
         let ahead = &self.buffer[self.start..];
         let length = split(&ahead[..ahead.len().min(MAX_ROW + 1)], dialect, cells);
         match length {
-            Ok(length) if length > MAX_ROW => Err(Cause::Limit {
-                what: "the row's length in bytes",
-                limit: MAX_ROW,
-            }),
+            Ok(length) if length > MAX_ROW => {
+                Err(Cause::Limit { what: "the row's length in bytes", limit: MAX_ROW })
+            }
             other => other,
         }
     }
@@ -147,9 +134,7 @@ fn quoted(text: &[u8], dialect: Dialect) -> Option<(Cow<'_, [u8]>, usize)> {
         rest = after;
     }
     rest = &rest[skip_spaces(rest)..];
-    let ends_cell = rest
-        .first()
-        .is_none_or(|b| [dialect.delimiter, b'\n', b'\r'].contains(b));
+    let ends_cell = rest.first().is_none_or(|b| [dialect.delimiter, b'\n', b'\r'].contains(b));
     let has_reason = contents.iter().any(|byte| b"\",;\t\n\r".contains(byte));
     let spans_rows = memchr2(b'\n', b'\r', &contents)
         .is_some_and(|end| dialect.delimiter == b'\t' && contents[end..].contains(&b'\t'));
@@ -159,10 +144,7 @@ fn quoted(text: &[u8], dialect: Dialect) -> Option<(Cow<'_, [u8]>, usize)> {
 
 /// Text as a cell of a TSV file: as it is, unless it would not be read back so.
 pub fn tsv_cell(text: &str) -> Cow<'_, str> {
-    let dialect = Dialect {
-        delimiter: b'\t',
-        quotes_freely: false,
-    };
+    let dialect = Dialect { delimiter: b'\t', quotes_freely: false };
     match text.contains(['\t', '\n', '\r']) || quoted(text.as_bytes(), dialect).is_some() {
         true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
         false => text.into(),

@@ -36,18 +36,12 @@ impl Table {
         let mut table = Self {
             path: path.to_owned(),
             rows: Rows::new(files::open(path)?),
-            dialect: Dialect {
-                delimiter: b'\t',
-                quotes_freely: true,
-            },
+            dialect: Dialect { delimiter: b'\t', quotes_freely: true },
             header: Vec::new(),
             cells: Cells::default(),
             line: 1,
         };
-        let mut nearest_miss = (
-            0,
-            table.error(Cause::unexpected("a header row", "an empty file")),
-        );
+        let mut nearest_miss = (0, table.error(Cause::unexpected("a header row", "an empty file")));
         let mut length = 0;
         while table.line < MAX_LINES_ABOVE_HEADER {
             table.line = table.rows.line;
@@ -55,9 +49,7 @@ impl Table {
                 table.dialect.delimiter = delimiter;
                 length = table.peek()?;
                 table.header = table.cells.iter().map(str::to_owned).collect();
-                let missing = required
-                    .iter()
-                    .filter(|names| table.matches(names).next().is_none());
+                let missing = required.iter().filter(|names| table.matches(names).next().is_none());
                 let missing = missing.collect_vec();
                 let Some(names) = missing.first() else {
                     return table.start(length, required);
@@ -96,10 +88,7 @@ impl Table {
     /// The column with one of these names, in any letter case.
     pub fn column(&self, names: Names) -> Result<Column, Error> {
         let position = self.matches(names).at_most_one().map_err(|_| {
-            self.error(Cause::unexpected(
-                format!("one column named '{}'", names[0]),
-                "several",
-            ))
+            self.error(Cause::unexpected(format!("one column named '{}'", names[0]), "several"))
         });
         position.map(Column)
     }
@@ -160,10 +149,7 @@ impl Table {
             "" => "an empty cell".to_owned(),
             cell => format!("'{cell:.80}'"),
         };
-        self.error(Cause::unexpected(
-            format!("{expected} in column '{name}'"),
-            found,
-        ))
+        self.error(Cause::unexpected(format!("{expected} in column '{name}'"), found))
     }
 
     /// An error in the current row.

@@ -16,9 +16,7 @@ pub fn read_taxonomy<C: Concept>(path: &Path, notes: &mut Vec<Note>) -> Result<T
     let mut edges = Vec::new();
     while table.advance()? {
         let id = table.require(concept)?;
-        let parent = Some(table.get(parent))
-            .filter(|p| !p.is_empty())
-            .unwrap_or(TOP);
+        let parent = Some(table.get(parent)).filter(|p| !p.is_empty()).unwrap_or(TOP);
         builder.edge(id, parent).label(id, table.get(label));
         for keyword in table.get(keywords).split([',', ';', '|']).map(str::trim) {
             if !keyword.is_empty() {
@@ -28,14 +26,8 @@ pub fn read_taxonomy<C: Concept>(path: &Path, notes: &mut Vec<Note>) -> Result<T
         edges.push((id.to_owned(), parent.to_owned(), table.line()));
     }
 
-    let listed: FxHashSet<&str> = edges
-        .iter()
-        .map(|(id, ..)| id.as_str())
-        .chain([TOP])
-        .collect();
-    let unlisted = edges
-        .iter()
-        .filter(|(_, parent, _)| !listed.contains(parent.as_str()));
+    let listed: FxHashSet<&str> = edges.iter().map(|(id, ..)| id.as_str()).chain([TOP]).collect();
+    let unlisted = edges.iter().filter(|(_, parent, _)| !listed.contains(parent.as_str()));
     let mut note = None;
     for (_, parent, line) in unlisted.unique_by(|(_, parent, _)| parent) {
         let text = || {
@@ -47,9 +39,7 @@ pub fn read_taxonomy<C: Concept>(path: &Path, notes: &mut Vec<Note>) -> Result<T
 
     builder.build().map_err(|cycle| {
         let on_cycle: FxHashSet<(_, _)> = cycle.ids.iter().tuple_windows().collect();
-        let closing = edges
-            .iter()
-            .rfind(|(id, parent, _)| on_cycle.contains(&(id, parent)));
+        let closing = edges.iter().rfind(|(id, parent, _)| on_cycle.contains(&(id, parent)));
         Error::new(path, closing.map(|&(.., line)| line), cycle.clone())
     })
 }

@@ -60,11 +60,7 @@ impl<'a> Term<'a> {
 pub(super) fn parse(text: &str) -> Result<Vec<Sentence<'_>>, Mistake> {
     let mut tokens = Tokens::new(text);
     let (offset, token) = tokens.next()?;
-    let mut parser = Parser {
-        tokens,
-        offset,
-        token,
-    };
+    let mut parser = Parser { tokens, offset, token };
     let mut sentences = Vec::new();
     while parser.token != Token::End {
         sentences.extend(parser.sentence()?);
@@ -111,9 +107,7 @@ impl<'a> Parser<'a> {
             let (what, limit) = ("the nesting of terms", MAX_DEPTH);
             return Err((self.offset, Cause::Limit { what, limit }));
         }
-        self.chain("$", |parser| {
-            parser.chain("+", |parser| parser.primary(depth + 1))
-        })
+        self.chain("$", |parser| parser.chain("+", |parser| parser.primary(depth + 1)))
     }
 
     /// Operands between which `operator` stands, as one flat term.
@@ -168,11 +162,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, mark: &str, expected: &str) -> Result<(), Mistake> {
-        if self.eat(mark)? {
-            Ok(())
-        } else {
-            Err(self.unexpected(expected))
-        }
+        if self.eat(mark)? { Ok(()) } else { Err(self.unexpected(expected)) }
     }
 
     fn unexpected(&self, expected: &str) -> Mistake {

@@ -36,10 +36,7 @@ impl<'a> Tokens<'a> {
             None => Token::End,
             Some('\'') => Token::Name(self.quoted()?),
             Some(c @ ('"' | '`' | '‘' | '’' | '“' | '”')) => {
-                return Err((
-                    offset,
-                    Cause::unexpected("the straight quote ' around a name", c),
-                ));
+                return Err((offset, Cause::unexpected("the straight quote ' around a name", c)));
             }
             Some(_) if let Some(number) = self.number() => Token::Number(number),
             Some(c) if c.is_uppercase() || c == '_' => Token::Variable(self.take_while(is_word)),
@@ -56,12 +53,8 @@ impl<'a> Tokens<'a> {
             if self.rest.starts_with('%') {
                 self.take_while(|c| c != '\n' && c != '\r');
             } else if let Some(comment) = self.rest.strip_prefix("/*") {
-                let unclosed = || {
-                    (
-                        self.offset(),
-                        Cause::unexpected("*/ to end this comment", "none"),
-                    )
-                };
+                let unclosed =
+                    || (self.offset(), Cause::unexpected("*/ to end this comment", "none"));
                 self.rest = comment.split_once("*/").ok_or_else(unclosed)?.1;
             } else {
                 return Ok(());
@@ -72,9 +65,7 @@ impl<'a> Tokens<'a> {
     /// Digits, with a sign, a fraction and an exponent if there are any.
     fn number(&mut self) -> Option<&'a str> {
         let after = |text: &'a str, prefixes: &[&str]| {
-            let mut rests = prefixes
-                .iter()
-                .filter_map(|prefix| text.strip_prefix(prefix));
+            let mut rests = prefixes.iter().filter_map(|prefix| text.strip_prefix(prefix));
             let digits = rests.find(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
             Some(digits.trim_start_matches(|c: char| c.is_ascii_digit()))
         };
@@ -127,10 +118,7 @@ impl<'a> Tokens<'a> {
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest
-            .strip_prefix(prefix)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
 
     fn take(&mut self, bytes: usize) -> &'a str {

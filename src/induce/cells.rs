@@ -72,15 +72,10 @@ impl Partition {
                 let mut clauses: SmallVec<_> = path.map(|split| split.by).collect();
                 clauses.pop();
                 clauses.reverse();
-                cells.push(Cell {
-                    clauses,
-                    ..Cell::default()
-                });
+                cells.push(Cell { clauses, ..Cell::default() });
             }
             *cell = *number;
-            let Cell {
-                likes, dislikes, ..
-            } = &mut cells[*number as usize];
+            let Cell { likes, dislikes, .. } = &mut cells[*number as usize];
             *(if example.liked { likes } else { dislikes }) += example.importance;
         }
         Self { cells, cell_of }

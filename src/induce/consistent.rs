@@ -27,11 +27,7 @@ impl Consistent {
     /// The cost of an uncovered example. Where clauses are rationed, those go first that the
     /// bias alone would misjudge.
     fn miss_cost(&self, head: Head) -> f64 {
-        if head.sign() * self.bias < 0.0 {
-            1.0
-        } else {
-            1e-3
-        }
+        if head.sign() * self.bias < 0.0 { 1.0 } else { 1e-3 }
     }
 }
 
@@ -70,11 +66,7 @@ impl Objective for Consistent {
     }
 
     fn gain(&self, covered: Stake, _all: Stake, _length: f64) -> f64 {
-        if self.admits(covered) {
-            covered.pull
-        } else {
-            -covered.drag
-        }
+        if self.admits(covered) { covered.pull } else { -covered.drag }
     }
 
     fn admits(&self, covered: Stake) -> bool {

@@ -39,13 +39,7 @@ impl<'a> Search<'a> {
             }
             let gain = round.gain(body);
             let known = |c: &Arc<Hypothesis>| c.head == head && c.body == *body;
-            if gain > 0.0
-                && !found
-                    .iter()
-                    .map(|(_, c)| c)
-                    .chain(&theory.clauses)
-                    .any(known)
-            {
+            if gain > 0.0 && !found.iter().map(|(_, c)| c).chain(&theory.clauses).any(known) {
                 found.extend(self.hypothesis(task, head, steps).map(|new| (gain, new)));
             }
         }
@@ -75,40 +69,26 @@ impl<'a> Search<'a> {
         head: Head,
         mut steps: Vec<Step>,
     ) -> Option<Arc<Hypothesis>> {
-        let Sample {
-            ontology, index, ..
-        } = self.sample;
+        let Sample { ontology, index, .. } = self.sample;
         let mut body = steps.last()?.body.clone();
         let cover = index.cover(&body);
         if task.objective.keeps_least_general() && body.inventions().next().is_none() {
-            let examples = cover
-                .ones()
-                .filter(|&i| task.examples[i].importance > 0.0)
-                .collect_vec();
+            let examples =
+                cover.ones().filter(|&i| task.examples[i].importance > 0.0).collect_vec();
             let first = Body::of(ontology, task.examples[*examples.first()?].facts);
             let lgg = index.lgg(ontology, &first, &examples);
             if lgg != body && lgg.len() <= self.strategy.max_literals {
                 body = lgg.clone();
                 match steps.iter().rposition(|step| step.body == lgg) {
                     Some(same) => steps.truncate(same + 1),
-                    None => steps.push(Step {
-                        operator: "lgg",
-                        examples,
-                        body: lgg,
-                    }),
+                    None => steps.push(Step { operator: "lgg", examples, body: lgg }),
                 }
             }
         }
         let fits = !body.is_empty() && body.len() <= self.strategy.max_literals;
         (fits && is_true_alone(task.examples, head, &cover)).then(|| {
             let length = self.sample.length(&body);
-            Arc::new(Hypothesis {
-                head,
-                body,
-                cover,
-                length,
-                steps,
-            })
+            Arc::new(Hypothesis { head, body, cover, length, steps })
         })
     }
 
@@ -126,14 +106,7 @@ impl<'a> Search<'a> {
         let chances = (self.examples.iter().zip(&self.failures).enumerate())
             .map(|(i, (e, &failures))| e.prior * f64::from(among[i] && failures < MAX_FAILURES));
         let stakes = (head, theory.stakes(task, head));
-        Round::new(
-            self.sample,
-            task.objective,
-            stakes,
-            self.strategy.max_literals,
-            chances,
-            random,
-        )
+        Round::new(self.sample, task.objective, stakes, self.strategy.max_literals, chances, random)
     }
 }
 

@@ -46,11 +46,7 @@ impl Step {
     /// A step that took in the examples drawn since the last one.
     pub(super) fn new(operator: &'static str, round: &mut Round, body: Body) -> Self {
         let examples = std::mem::take(&mut round.drawn);
-        Self {
-            operator,
-            examples,
-            body,
-        }
+        Self { operator, examples, body }
     }
 }
 
@@ -58,10 +54,7 @@ impl Induced {
     pub(super) fn new(stop: Stop, theory: Theory) -> Self {
         let Theory { clauses, fit, .. } = theory;
         let rank = |(clause, weight): &(Arc<Hypothesis>, f64)| {
-            (
-                clause.head,
-                std::cmp::Reverse((weight.abs().to_bits(), clause.cover.count_ones(..))),
-            )
+            (clause.head, std::cmp::Reverse((weight.abs().to_bits(), clause.cover.count_ones(..))))
         };
         let (clauses, traces) = (clauses.into_iter().zip(fit.weights))
             .sorted_by_cached_key(rank)
@@ -70,14 +63,7 @@ impl Induced {
                 (Clause { weight, ..clause }, found.steps.clone())
             })
             .unzip();
-        let model = UserModel {
-            bias: fit.bias,
-            clauses,
-        };
-        Self {
-            model,
-            traces,
-            stop,
-        }
+        let model = UserModel { bias: fit.bias, clauses };
+        Self { model, traces, stop }
     }
 }

@@ -49,10 +49,7 @@ impl Operator for IntraConstruction {
             let narrower = alternatives(body, literal, round).into_iter().map(|fact| {
                 Body::new(
                     ontology,
-                    body.literals()
-                        .iter()
-                        .cloned()
-                        .chain([index.fact(fact).into()]),
+                    body.literals().iter().cloned().chain([index.fact(fact).into()]),
                 )
             });
             intra_construct(ontology, &narrower.collect_vec().iter().collect_vec())
@@ -83,10 +80,7 @@ fn alternatives(body: &Body, literal: &Literal, round: &Round) -> Vec<FactId> {
         // How much more of the own examples than of the others it takes. Ties go to the lowest fact.
         let scored = facts.sorted_unstable().dedup().map(|fact| {
             let (own, others) = (count(fact, &own), count(fact, &others));
-            (
-                own as f64 / all_own as f64 - others as f64 / all_others as f64,
-                fact,
-            )
+            (own as f64 / all_own as f64 - others as f64 / all_others as f64, fact)
         });
         let Some((0.05.., best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             break;

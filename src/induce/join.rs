@@ -18,11 +18,7 @@ impl Operator for Join {
     fn merge(&self, a: &Body, b: &Body, round: &mut Round) -> Option<Body> {
         let [in_a, in_b] = [a, b].map(|body| round.sample().index().cover(body));
         let overlap = 3 * in_a.intersection_count(&in_b) > in_a.union_count(&in_b);
-        overlap.then(|| {
-            Body::new(
-                round.ontology(),
-                a.literals().iter().chain(b.literals()).cloned(),
-            )
-        })
+        overlap
+            .then(|| Body::new(round.ontology(), a.literals().iter().chain(b.literals()).cloned()))
     }
 }

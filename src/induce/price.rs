@@ -55,10 +55,7 @@ pub fn choose_price(
         })
         .collect_vec();
 
-    let mut objective = Weighted {
-        price: PRICES[0],
-        ridge: 0.5,
-    };
+    let mut objective = Weighted { price: PRICES[0], ridge: 0.5 };
     let mut best = Outcome::of(&mut trials, &mut objective);
     for &price in &PRICES[1..] {
         if is_out_of_time(&trials) {
@@ -93,26 +90,19 @@ struct Outcome {
 impl Outcome {
     /// Takes the trials to the objective's price, and adjusts its ridge.
     fn of(trials: &mut [Trial], objective: &mut Weighted) -> Self {
-        trials
-            .par_iter_mut()
-            .for_each(|trial| trial.search.pursue(objective));
+        trials.par_iter_mut().for_each(|trial| trial.search.pursue(objective));
         *objective = best_ridge(trials, *objective);
         let literals: usize = trials.iter().map(|trial| trial.search.literals()).sum();
         Self {
             objective: *objective,
-            errors: trials
-                .par_iter()
-                .flat_map_iter(|t| t.ranking_errors(objective))
-                .collect(),
+            errors: trials.par_iter().flat_map_iter(|t| t.ranking_errors(objective)).collect(),
             literals: literals as f64 / trials.len() as f64,
         }
     }
 }
 
 fn is_out_of_time(trials: &[Trial]) -> bool {
-    trials
-        .iter()
-        .any(|trial| trial.search.stop() == Stop::TimeLimit)
+    trials.iter().any(|trial| trial.search.stop() == Stop::TimeLimit)
 }
 
 /// One trial for each fold.
@@ -122,11 +112,7 @@ fn trials<'a>(
     mut random: Random,
     deadline: Option<Instant>,
 ) -> impl Iterator<Item = Trial<'a>> {
-    let liked = sample
-        .examples
-        .iter()
-        .map(|example| example.liked)
-        .collect_vec();
+    let liked = sample.examples.iter().map(|example| example.liked).collect_vec();
     let fold_of = stratified_folds(&liked, FOLDS, &mut random);
     (0..FOLDS).map(move |fold| {
         let held_out = fold_of.iter().positions(|&f| f == fold).collect_vec();
@@ -165,25 +151,19 @@ impl Trial<'_> {
     /// The held-out examples with their log-odds.
     fn judged(&self, objective: &Weighted) -> impl Iterator<Item = (f64, &Example<'_>)> {
         let log_odds = self.search.log_odds(objective);
-        self.held_out
-            .iter()
-            .map(move |&i| (log_odds[i], &self.examples[i]))
+        self.held_out.iter().map(move |&i| (log_odds[i], &self.examples[i]))
     }
 
     fn log_loss(&self, objective: &Weighted) -> f64 {
         let judged = self.judged(objective);
-        judged
-            .map(|(log_odds, e)| e.importance * log_loss(log_odds, e.liked))
-            .sum()
+        judged.map(|(log_odds, e)| e.importance * log_loss(log_odds, e.liked)).sum()
     }
 
     /// For each held-out example, the share of the others that are of the other class and on the
     /// wrong side of it, ties counting half. Their sum is proportional to 1 - AUC.
     fn ranking_errors(&self, objective: &Weighted) -> Vec<f64> {
         let judged = self.judged(objective).enumerate();
-        let sorted = judged
-            .sorted_by(|(_, a), (_, b)| a.0.total_cmp(&b.0))
-            .collect_vec();
+        let sorted = judged.sorted_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)).collect_vec();
         let masses = |items: &[(usize, (f64, &Example))]| {
             let of = |liked| {
                 items

@@ -19,17 +19,10 @@ impl Search<'_> {
             };
             let rest = self.theory.edit(task, &[position], None);
             let draws = self.strategy.draws.div_ceil(4);
-            let drawn = self
-                .derive(task, &rest, clause.head, &clause.cover, draws)
-                .into_iter();
+            let drawn = self.derive(task, &rest, clause.head, &clause.cover, draws).into_iter();
             let drawn = drawn.filter(|(_, rival)| rival.body != clause.body);
-            let drawn = drawn
-                .max_by(|a, b| a.0.total_cmp(&b.0))
-                .map(|(_, rival)| rival);
-            let mut rivals = self
-                .proposals(task, &rest, &clause)
-                .into_iter()
-                .chain(drawn);
+            let drawn = drawn.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rival)| rival);
+            let mut rivals = self.proposals(task, &rest, &clause).into_iter().chain(drawn);
             revised |= rivals.any(|rival| self.attempt(task, &[position], &rival, PROGRESS));
         }
         revised
@@ -59,11 +52,7 @@ impl Search<'_> {
         // Bounds the work on models of thousands of clauses. Similar bodies sort together.
         const NEIGHBOURS: usize = 64;
         let before = self.theory.clauses.len();
-        for (operator, &head) in self
-            .strategy
-            .operators
-            .iter()
-            .cartesian_product(self.sample.heads)
+        for (operator, &head) in self.strategy.operators.iter().cartesian_product(self.sample.heads)
         {
             let theory = self.theory.clone();
             let mut round = self.round(task, &theory, head, &self.sample.index.everything());
@@ -103,9 +92,6 @@ impl Search<'_> {
     }
 
     fn position(&self, clause: &Arc<Hypothesis>) -> Option<usize> {
-        self.theory
-            .clauses
-            .iter()
-            .position(|c| Arc::ptr_eq(c, clause))
+        self.theory.clauses.iter().position(|c| Arc::ptr_eq(c, clause))
     }
 }

@@ -134,12 +134,8 @@ impl<'a> Round<'a> {
             cover.intersect_with(&sample.index.column(fact).cover);
             length += sample.fact_length(Some(fact));
         }
-        let alone = (!stem.is_empty()).then(|| {
-            (
-                None,
-                objective.gain(stakes.within(&cover), stakes.all, length),
-            )
-        });
+        let alone = (!stem.is_empty())
+            .then(|| (None, objective.gain(stakes.within(&cover), stakes.all, length)));
 
         let known = self.known.entry(stem.clone()).or_default();
         let others = choices.iter().filter(|fact| !stem.contains(fact));

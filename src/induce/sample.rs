@@ -21,12 +21,7 @@ pub struct Example<'a> {
 impl<'a> Example<'a> {
     /// An example of importance 1 and prior 1.
     pub fn new(facts: &'a [Fact], liked: bool) -> Self {
-        Self {
-            facts,
-            liked,
-            importance: 1.0,
-            prior: 1.0,
-        }
+        Self { facts, liked, importance: 1.0, prior: 1.0 }
     }
 }
 
@@ -51,13 +46,7 @@ impl<'a> Sample<'a> {
         let count = probes.len().max(1);
         let facts = probes.map(|e| index.above(ontology, &Body::of(ontology, e.facts)).len());
         let occurrences = (facts.sum::<usize>() * examples.len()) as f64 / count as f64;
-        Self {
-            ontology,
-            examples,
-            index,
-            heads: &Head::BOTH,
-            occurrences,
-        }
+        Self { ontology, examples, index, heads: &Head::BOTH, occurrences }
     }
 
     /// Learns this head alone, as when the other class is only a stand-in.
@@ -87,10 +76,7 @@ impl<'a> Sample<'a> {
     /// An invented category spells out its members, but its type only once.
     fn literal_length(&self, literal: &Literal) -> f64 {
         let length = |fact| self.fact_length(self.index.id(fact));
-        let untyped = |fact| Fact {
-            ty: Concept::TOP,
-            ..fact
-        };
+        let untyped = |fact| Fact { ty: Concept::TOP, ..fact };
         let members: f64 = literal.facts().map(untyped).map(length).sum();
         let sorts = literal.facts().map(|f| length(f) - length(untyped(f)));
         members + sorts.sum::<f64>() / literal.class.members().len() as f64

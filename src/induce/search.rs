@@ -116,17 +116,11 @@ impl<'a> Search<'a> {
 
     /// The log-odds of each example, were the present clauses fitted to `objective`.
     pub(super) fn log_odds(&self, objective: &dyn Objective) -> Vec<f64> {
-        self.theory
-            .edit(self.task(&self.examples, objective), &[], None)
-            .log_odds()
+        self.theory.edit(self.task(&self.examples, objective), &[], None).log_odds()
     }
 
     pub(super) fn literals(&self) -> usize {
-        self.theory
-            .clauses
-            .iter()
-            .map(|clause| clause.body.len())
-            .sum()
+        self.theory.clauses.iter().map(|clause| clause.body.len()).sum()
     }
 
     pub(super) fn stop(&self) -> Stop {
@@ -164,15 +158,10 @@ impl<'a> Search<'a> {
     fn adopt_best(&mut self, task: Task, mut candidates: Vec<(f64, Arc<Hypothesis>)>) -> bool {
         const MAX_REJECTED: usize = 2;
         // Far weaker candidates wait for a later round, which may find better ones.
-        let floor = candidates
-            .iter()
-            .fold(0.0, |best, (gain, _)| gain.max(best))
-            / 4.0;
+        let floor = candidates.iter().fold(0.0, |best, (gain, _)| gain.max(best)) / 4.0;
         let (mut adopted, mut rejected) = (false, 0);
         while rejected < MAX_REJECTED && !self.is_out_of_time() {
-            let best = candidates
-                .iter()
-                .position_max_by(|a, b| a.0.total_cmp(&b.0));
+            let best = candidates.iter().position_max_by(|a, b| a.0.total_cmp(&b.0));
             let Some(best) = best.filter(|&best| candidates[best].0 > floor) else {
                 break;
             };
@@ -202,10 +191,7 @@ impl<'a> Search<'a> {
         margin: f64,
     ) -> bool {
         let trial = self.theory.edit(task, dropped, Some(added)).pruned(task);
-        let kept = trial
-            .clauses
-            .iter()
-            .any(|clause| Arc::ptr_eq(clause, added));
+        let kept = trial.clauses.iter().any(|clause| Arc::ptr_eq(clause, added));
         let better = kept && trial.fit.cost + margin <= self.theory.fit.cost;
         if better {
             self.theory = trial;
@@ -215,10 +201,6 @@ impl<'a> Search<'a> {
 
     fn task<'t>(&self, examples: &'t [Example<'a>], objective: &'t dyn Objective) -> Task<'t> {
         let max_clauses = self.strategy.max_clauses;
-        Task {
-            examples,
-            objective,
-            max_clauses,
-        }
+        Task { examples, objective, max_clauses }
     }
 }

@@ -55,20 +55,9 @@ impl Theory {
         let (clauses, terms): (Vec<_>, Vec<_>) = (kept.chain(added.map(|new| (new, inherited))))
             .map(|(clause, weight)| {
                 let Hypothesis { head, length, .. } = **clause;
-                let alternatives = clause
-                    .body
-                    .inventions()
-                    .map(|class| class.members().len() - 1)
-                    .sum();
-                (
-                    clause.clone(),
-                    Term {
-                        head,
-                        length,
-                        alternatives,
-                        weight,
-                    },
-                )
+                let alternatives =
+                    clause.body.inventions().map(|class| class.members().len() - 1).sum();
+                (clause.clone(), Term { head, length, alternatives, weight })
             })
             .unzip();
         let partition = Partition::new(task.examples, clauses.iter().map(|c| &c.cover));
@@ -105,25 +94,16 @@ impl Theory {
     pub fn log_odds(&self) -> Vec<f64> {
         let Partition { cells, cell_of } = &self.partition;
         let Fit { bias, weights, .. } = &self.fit;
-        let by_cell = cells
-            .iter()
-            .map(|c| c.log_odds(*bias, weights))
-            .collect_vec();
+        let by_cell = cells.iter().map(|c| c.log_odds(*bias, weights)).collect_vec();
         cell_of.iter().map(|&cell| by_cell[cell as usize]).collect()
     }
 
     pub fn stakes(&self, task: Task, head: Head) -> Stakes {
         let by_cell = self.partition.cells.iter().map(|cell| {
             let log_odds = cell.log_odds(self.fit.bias, &self.fit.weights);
-            let covered = cell
-                .clauses()
-                .any(|clause| self.clauses[clause].head == head);
+            let covered = cell.clauses().any(|clause| self.clauses[clause].head == head);
             [false, true].map(|liked| {
-                let standing = Standing {
-                    liked,
-                    log_odds,
-                    covered,
-                };
+                let standing = Standing { liked, log_odds, covered };
                 task.objective.stake(head, standing)
             })
         });

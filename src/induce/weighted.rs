@@ -69,10 +69,8 @@ impl Objective for Weighted {
         const TOLERANCE: f64 = 1e-4;
         let start = [bias].into_iter().chain(terms.iter().map(|t| t.weight));
         let mut best = DVector::from_iterator(terms.len() + 1, start);
-        let ridge = DVector::from_fn(
-            best.len(),
-            |i, _| if i == 0 { BIAS_RIDGE } else { self.ridge },
-        );
+        let ridge =
+            DVector::from_fn(best.len(), |i, _| if i == 0 { BIAS_RIDGE } else { self.ridge });
         let mut step = DVector::zeros(best.len());
         let (mut lowest, mut factor) = (f64::INFINITY, None);
         for _ in 0..MAX_STEPS {
@@ -97,10 +95,7 @@ impl Objective for Weighted {
         Fit {
             bias: best[0],
             weights: best.as_slice()[1..].to_vec(),
-            worth: (1..)
-                .zip(prices.clone())
-                .map(|(i, price)| rise(i) - price)
-                .collect(),
+            worth: (1..).zip(prices.clone()).map(|(i, price)| rise(i) - price).collect(),
             cost: lowest + prices.sum::<f64>(),
         }
     }

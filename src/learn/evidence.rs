@@ -30,10 +30,7 @@ impl<'a> Evidence<'a> {
         user: &'a str,
         labels: &[Label],
     ) -> Result<Self, LearnError> {
-        if !labels
-            .iter()
-            .all(|label| (0.0..f64::INFINITY).contains(&label.weight))
-        {
+        if !labels.iter().all(|label| (0.0..f64::INFINITY).contains(&label.weight)) {
             return Err(LearnError::Weight(user.to_owned()));
         }
         let labels = normalized(labels);
@@ -42,50 +39,28 @@ impl<'a> Evidence<'a> {
         if priors.len() != labels.len() || !priors.iter().all(|&p| p > 0.0 && p.is_finite()) {
             return Err(LearnError::Prior(user.to_owned()));
         }
-        let only = labels
-            .iter()
-            .map(|l| Head::of(l.liked))
-            .all_equal_value()
-            .ok();
+        let only = labels.iter().map(|l| Head::of(l.liked)).all_equal_value().ok();
         let stand_ins = match only {
             Some(_) => stand_ins::draw(dataset, &documents, &mut stream(!learner.seed, user)),
             None => Vec::new(),
         };
-        Ok(Self {
-            user,
-            dataset,
-            labels,
-            priors,
-            only,
-            stand_ins,
-        })
+        Ok(Self { user, dataset, labels, priors, only, stand_ins })
     }
 
     /// Keeps the stand-ins that can serve as hard counter-examples.
     pub fn keep_reliable_stand_ins(&mut self) {
-        let own = self
-            .labels
-            .iter()
-            .flat_map(|l| self.dataset.document(l.document).facts);
-        stand_ins::keep_far(
-            &self.dataset.ontology().categories,
-            own,
-            &mut self.stand_ins,
-        );
+        let own = self.labels.iter().flat_map(|l| self.dataset.document(l.document).facts);
+        stand_ins::keep_far(&self.dataset.ontology().categories, own, &mut self.stand_ins);
     }
 
     /// The labels, then the stand-ins, which together weigh as much as the labels.
     pub fn sample(&self) -> Sample<'_> {
-        let labelled = self
-            .labels
-            .iter()
-            .zip(&self.priors)
-            .map(|(label, &prior)| Example {
-                facts: self.dataset.document(label.document).facts,
-                liked: label.liked,
-                importance: label.weight,
-                prior,
-            });
+        let labelled = self.labels.iter().zip(&self.priors).map(|(label, &prior)| Example {
+            facts: self.dataset.document(label.document).facts,
+            liked: label.liked,
+            importance: label.weight,
+            prior,
+        });
         let stand_ins = self.stand_ins.iter().map(|facts| Example {
             importance: self.labels.len() as f64 / self.stand_ins.len() as f64,
             ..Example::new(facts, self.only == Some(Head::Ninterest))
@@ -104,9 +79,7 @@ impl<'a> Evidence<'a> {
     /// Where each example of [`Evidence::sample`] came from.
     pub fn sources(&self) -> Vec<Source> {
         let labelled = self.documents().into_iter().map(Source::Labelled);
-        labelled
-            .chain(self.stand_ins.iter().map(|_| Source::StandIn))
-            .collect()
+        labelled.chain(self.stand_ins.iter().map(|_| Source::StandIn)).collect()
     }
 }
 
@@ -114,16 +87,9 @@ impl<'a> Evidence<'a> {
 /// the weights, so that their unit does not matter.
 fn normalized(labels: &[Label]) -> Vec<Label> {
     let key = |label: &Label| (label.document, label.liked);
-    let sorted = labels
-        .iter()
-        .copied()
-        .filter(|label| label.weight > 0.0)
-        .sorted_by_key(key);
+    let sorted = labels.iter().copied().filter(|label| label.weight > 0.0).sorted_by_key(key);
     let merged = sorted.coalesce(|a, b| match key(&a) == key(&b) {
-        true => Ok(Label {
-            weight: a.weight + b.weight,
-            ..a
-        }),
+        true => Ok(Label { weight: a.weight + b.weight, ..a }),
         false => Err((a, b)),
     });
     let mut labels = merged.collect_vec();

@@ -25,17 +25,13 @@ pub(super) fn number_aspects(model: &mut UserModel, sample: &Sample) {
     let mut aspects = 0;
     for clause in &mut model.clauses {
         let cover = sample.index().cover(&clause.body);
-        let shared = interests
-            .iter()
-            .map(|interest| interest.intersection_count(&cover))
-            .collect_vec();
+        let shared =
+            interests.iter().map(|interest| interest.intersection_count(&cover)).collect_vec();
         let excepted = (shared.iter().position_max()).filter(|&most| {
             clause.head == Head::Ninterest && 2 * shared[most] > cover.count_ones(..)
         });
         aspects += usize::from(excepted.is_none());
-        clause.aspect = excepted
-            .map_or(aspects, |interest| interest + 1)
-            .to_string();
+        clause.aspect = excepted.map_or(aspects, |interest| interest + 1).to_string();
         if clause.head == Head::Pinterest {
             interests.push(cover);
         }
@@ -49,20 +45,11 @@ pub(super) fn contradictions(
     sample: &Sample,
 ) -> Vec<Contradiction> {
     let labels = &evidence.labels;
-    let likes = labels
-        .iter()
-        .zip(sample.examples())
-        .filter(|(label, _)| label.liked);
+    let likes = labels.iter().zip(sample.examples()).filter(|(label, _)| label.liked);
     let contradictions = likes.filter_map(|(like, example)| {
         let cover = sample.index().cover(&Body::of(ontology, example.facts));
-        let dislike = cover
-            .ones()
-            .filter_map(|i| labels.get(i))
-            .find(|label| !label.liked)?;
-        Some(Contradiction {
-            like: like.document,
-            dislike: dislike.document,
-        })
+        let dislike = cover.ones().filter_map(|i| labels.get(i)).find(|label| !label.liked)?;
+        Some(Contradiction { like: like.document, dislike: dislike.document })
     });
     contradictions.collect()
 }
@@ -70,9 +57,7 @@ pub(super) fn contradictions(
 /// How many of the user's own labels the model's verdicts contradict.
 pub(super) fn misjudged(model: &UserModel, evidence: &Evidence, sample: &Sample) -> usize {
     let judged = evidence.labels.iter().zip(model.judge_all(sample.index()));
-    judged
-        .filter(|(label, judgement)| judgement.verdict(Default::default()) != label.liked)
-        .count()
+    judged.filter(|(label, judgement)| judgement.verdict(Default::default()) != label.liked).count()
 }
 
 pub(super) fn why_no_clauses(
@@ -84,19 +69,13 @@ pub(super) fn why_no_clauses(
 ) -> Option<NoClauses> {
     let own = &sample.examples()[..evidence.labels.len()];
     let likes = own.iter().filter(|example| example.liked).count();
-    let too_long = own
-        .iter()
-        .any(|example| example.facts.len() > strategy.max_literals);
-    induced
-        .model
-        .clauses
-        .is_empty()
-        .then_some(match induced.stop {
-            Stop::TimeLimit => NoClauses::TimeLimit,
-            Stop::ClauseLimit => NoClauses::Limits,
-            _ if own.iter().all(|example| example.facts.is_empty()) => NoClauses::Unclassified,
-            _ if likes > 0 && contradictions.len() == likes => NoClauses::Contradictory,
-            _ if too_long => NoClauses::Limits,
-            _ => NoClauses::NothingPays,
-        })
+    let too_long = own.iter().any(|example| example.facts.len() > strategy.max_literals);
+    induced.model.clauses.is_empty().then_some(match induced.stop {
+        Stop::TimeLimit => NoClauses::TimeLimit,
+        Stop::ClauseLimit => NoClauses::Limits,
+        _ if own.iter().all(|example| example.facts.is_empty()) => NoClauses::Unclassified,
+        _ if likes > 0 && contradictions.len() == likes => NoClauses::Contradictory,
+        _ if too_long => NoClauses::Limits,
+        _ => NoClauses::NothingPays,
+    })
 }

@@ -21,10 +21,7 @@ use crate::taxonomy::Unknown;
 /// The held-out labels that a price is chosen on, if there are that many.
 const HELD_OUT: usize = 10_000;
 /// For a handful of labels with exceptions: nearly any clause that explains a label pays.
-const LENIENT: Weighted = Weighted {
-    price: 0.02,
-    ridge: 0.1,
-};
+const LENIENT: Weighted = Weighted { price: 0.02, ridge: 0.1 };
 
 struct Run<'a> {
     learner: &'a Learner,
@@ -39,22 +36,15 @@ pub(super) fn run(
     dataset: &Dataset,
     feedback: &Feedback,
 ) -> Result<Learned, LearnError> {
-    let deadline = learner
-        .time_limit
-        .and_then(|limit| Instant::now().checked_add(limit));
-    let run = Run {
-        learner,
-        dataset,
-        deadline,
-    };
+    let deadline = learner.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+    let run = Run { learner, dataset, deadline };
 
-    let everyone = feedback
-        .iter()
-        .filter(|(_, labels)| labels.iter().any(|l| l.weight != 0.0));
+    let everyone = feedback.iter().filter(|(_, labels)| labels.iter().any(|l| l.weight != 0.0));
     let everyone = everyone.collect_vec();
     let chosen = run.choose_users(&everyone)?;
     let price = run.choose_price(&everyone, &chosen)?;
-    let (models, reports, claims) = run.search_all(&chosen, price.as_ref())?;
+    let (models, reports, claims): (Vec<_>, Vec<_>, Vec<_>) =
+        run.search_all(&chosen, price.as_ref())?.into_iter().collect();
 
     let mut model = Model::default();
     for (report, user_model) in reports.iter().zip(models) {
@@ -63,40 +53,24 @@ pub(super) fn run(
     let progress = |done, total| run.report("checking coverage in Prolog", done, total);
     let checked =
         (learner.check).map(|extent| check(dataset, &claims, extent, learner.seed, progress));
-    Ok(Learned {
-        model,
-        reports,
-        price,
-        checked: checked.transpose()?,
-    })
+    Ok(Learned { model, reports, price, checked: checked.transpose()? })
 }
 
 impl Run<'_> {
     fn choose_users<'u>(&self, everyone: &[User<'u>]) -> Result<Vec<User<'u>>, LearnError> {
-        let (wanted, names) = (
-            &self.learner.users,
-            everyone.iter().map(|(name, _)| name.as_str()),
-        );
+        let (wanted, names) = (&self.learner.users, everyone.iter().map(|(name, _)| name.as_str()));
         if everyone.is_empty() {
             return Err(LearnError::NoFeedback);
         }
-        if let Some(stranger) = wanted
-            .iter()
-            .find(|user| !names.clone().contains(user.as_str()))
-        {
+        if let Some(stranger) = wanted.iter().find(|user| !names.clone().contains(user.as_str())) {
             return Err(Unknown::among("user", stranger, names).into());
         }
-        let chosen = everyone
-            .iter()
-            .filter(|(name, _)| wanted.is_empty() || wanted.contains(name));
+        let chosen = everyone.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name));
         Ok(chosen.copied().collect())
     }
 
     fn is_weighted(&self, labels: &[Label]) -> bool {
-        let distinct = labels
-            .iter()
-            .filter(|l| l.weight > 0.0)
-            .unique_by(|l| l.document);
+        let distinct = labels.iter().filter(|l| l.weight > 0.0).unique_by(|l| l.document);
         match self.learner.goal {
             Goal::Auto => distinct.take(HANDFUL).count() == HANDFUL,
             Goal::Weighted | Goal::Priced(_) => true,
@@ -110,31 +84,17 @@ impl Run<'_> {
         everyone: &[User],
         chosen: &[User],
     ) -> Result<Option<PriceChoice>, LearnError> {
-        let Learner {
-            goal,
-            strategy,
-            seed,
-            ..
-        } = self.learner;
+        let Learner { goal, strategy, seed, .. } = self.learner;
         if let Goal::Priced(objective @ Weighted { price, ridge }) = *goal {
             let is_valid = price >= 0.0 && ridge > 0.0 && (price + ridge).is_finite();
-            return is_valid
-                .then(|| {
-                    Some(PriceChoice {
-                        objective,
-                        held_out: 0,
-                        out_of_time: false,
-                    })
-                })
-                .ok_or(LearnError::Price);
+            let given = PriceChoice { objective, held_out: 0, out_of_time: false };
+            return if is_valid { Ok(Some(given)) } else { Err(LearnError::Price) };
         }
         if !chosen.iter().any(|(_, labels)| self.is_weighted(labels)) {
             return Ok(None);
         }
         self.report("choosing the price", 0, 0);
-        let eligible = everyone
-            .iter()
-            .filter(|(_, labels)| self.is_weighted(labels));
+        let eligible = everyone.iter().filter(|(_, labels)| self.is_weighted(labels));
         let (mut pool, mut size) = (Vec::new(), 0);
         for (user, labels) in
             eligible.sorted_by_cached_key(|(user, _)| stream(*seed, user).next_u64())
@@ -147,20 +107,14 @@ impl Run<'_> {
             }
         }
         let samples: Vec<_> = pool.par_iter().map(|e| (e.user, e.sample())).collect();
-        Ok(Some(choose_price(
-            &samples,
-            strategy,
-            HELD_OUT,
-            !seed,
-            self.share_of_time(0.5),
-        )))
+        Ok(Some(choose_price(&samples, strategy, HELD_OUT, !seed, self.share_of_time(0.5))))
     }
 
     fn search_all(
         &self,
         users: &[User],
         price: Option<&PriceChoice>,
-    ) -> Result<(Vec<UserModel>, Vec<UserReport>, Vec<Claim>), LearnError> {
+    ) -> Result<Vec<(UserModel, UserReport, Claim)>, LearnError> {
         let (started, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         self.report("learning users", 0, users.len());
         let results = users.par_iter().with_max_len(1).map(|&(user, labels)| {
@@ -170,11 +124,7 @@ impl Run<'_> {
                 self.share_of_time(2.0 * rayon::current_num_threads() as f64 / waiting as f64);
             let price = price.filter(|_| self.is_weighted(labels));
             let result = self.search_one(user, labels, price, deadline);
-            self.report(
-                "learning users",
-                done.fetch_add(1, Relaxed) + 1,
-                users.len(),
-            );
+            self.report("learning users", done.fetch_add(1, Relaxed) + 1, users.len());
             result
         });
         results.collect::<Vec<_>>().into_iter().collect()
@@ -187,13 +137,7 @@ impl Run<'_> {
         price: Option<&PriceChoice>,
         deadline: Option<Instant>,
     ) -> Result<(UserModel, UserReport, Claim), LearnError> {
-        let Learner {
-            goal,
-            strategy,
-            seed,
-            trace,
-            ..
-        } = self.learner;
+        let Learner { goal, strategy, seed, trace, .. } = self.learner;
         let mut evidence = Evidence::new(self.learner, self.dataset, user, labels)?;
         let is_consistent = price.is_none() && !matches!(goal, Goal::Custom(_));
         if is_consistent {
@@ -230,11 +174,7 @@ impl Run<'_> {
             ),
             contradictions,
             traces: if *trace { induced.traces } else { Vec::new() },
-            sources: if *trace {
-                evidence.sources()
-            } else {
-                Vec::new()
-            },
+            sources: if *trace { evidence.sources() } else { Vec::new() },
         };
         let claim = Claim::new(user, &induced.model, evidence.documents(), sample.index());
         Ok((induced.model, report, claim))
@@ -267,12 +207,7 @@ impl Run<'_> {
     /// The moment at which `share` of the remaining time will have passed.
     fn share_of_time(&self, share: f64) -> Option<Instant> {
         let now = Instant::now();
-        Some(
-            now + self
-                .deadline?
-                .saturating_duration_since(now)
-                .mul_f64(share.min(1.0)),
-        )
+        Some(now + self.deadline?.saturating_duration_since(now).mul_f64(share.min(1.0)))
     }
 
     fn report(&self, stage: &'static str, done: usize, total: usize) {

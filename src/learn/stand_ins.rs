@@ -22,26 +22,16 @@ pub(super) fn draw<'a>(
     random: &mut Random,
 ) -> Vec<Cow<'a, [Fact]>> {
     let wanted = (2 * labelled.len()).max(500);
-    let unlabelled = dataset
-        .documents()
-        .filter(|d| labelled.binary_search(&d.id).is_err());
-    let mut stand_ins = unlabelled
-        .map(|d| Cow::from(d.facts))
-        .choose_multiple(random, wanted);
+    let unlabelled = dataset.documents().filter(|d| labelled.binary_search(&d.id).is_err());
+    let mut stand_ins = unlabelled.map(|d| Cow::from(d.facts)).choose_multiple(random, wanted);
     if stand_ins.len() < HARDLY_ANY {
         let categories = &dataset.ontology().categories;
-        let leaves = categories
-            .concepts()
-            .filter(|&c| categories.children(c).is_empty());
+        let leaves = categories.concepts().filter(|&c| categories.children(c).is_empty());
         let leaves = leaves.collect_vec();
         for &template in labelled.iter().cycle().take(wanted) {
             let facts = dataset.document(template).facts.iter();
-            let facts = facts.filter_map(|&fact| {
-                Some(Fact {
-                    category: *leaves.choose(random)?,
-                    ..fact
-                })
-            });
+            let facts =
+                facts.filter_map(|&fact| Some(Fact { category: *leaves.choose(random)?, ..fact }));
             stand_ins.push(facts.collect());
         }
     }
@@ -57,28 +47,16 @@ pub(super) fn keep_far<'a>(
     own: impl Iterator<Item = &'a Fact>,
     stand_ins: &mut Vec<Cow<[Fact]>>,
 ) {
-    let family = own.flat_map(|fact| {
-        categories
-            .parents(fact.category)
-            .iter()
-            .chain([&fact.category])
-    });
-    let family: FxHashSet<_> = family
-        .filter(|&&category| category != Category::TOP)
-        .collect();
+    let family =
+        own.flat_map(|fact| categories.parents(fact.category).iter().chain([&fact.category]));
+    let family: FxHashSet<_> = family.filter(|&&category| category != Category::TOP).collect();
     let nearness = |facts: &[Fact]| {
-        let near = facts.iter().filter(|f| {
-            categories
-                .ancestors(f.category)
-                .any(|c| family.contains(&c))
-        });
+        let near =
+            facts.iter().filter(|f| categories.ancestors(f.category).any(|c| family.contains(&c)));
         near.count() as f64 / facts.len().max(1) as f64
     };
-    let sorted = stand_ins
-        .iter()
-        .map(|facts| nearness(facts))
-        .sorted_by(f64::total_cmp)
-        .collect_vec();
+    let sorted =
+        stand_ins.iter().map(|facts| nearness(facts)).sorted_by(f64::total_cmp).collect_vec();
     if let Some(&median) = sorted.get(sorted.len().saturating_sub(1) / 2) {
         stand_ins.retain(|facts| nearness(facts) <= median && nearness(facts) < 1.0);
     }

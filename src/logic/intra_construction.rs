@@ -53,9 +53,7 @@ pub fn intra_construct(ontology: &Ontology, bodies: &[&Body]) -> Option<Body> {
 pub fn unfold(ontology: &Ontology, body: &Body) -> Vec<Body> {
     let alternatives = body.literals().iter().map(|l| l.facts().collect_vec());
     let choices = alternatives.multi_cartesian_product();
-    (choices.map(|facts| Body::of(ontology, &facts)))
-        .unique()
-        .collect()
+    (choices.map(|facts| Body::of(ontology, &facts))).unique().collect()
 }
 
 fn types_of(body: &Body, class: &Class) -> impl Iterator<Item = Type> {

@@ -16,10 +16,7 @@ pub struct Fact {
 
 impl Fact {
     /// `_$_`, which every document has.
-    pub const TOP: Self = Self {
-        ty: Type::TOP,
-        category: Category::TOP,
-    };
+    pub const TOP: Self = Self { ty: Type::TOP, category: Category::TOP };
 }
 
 /// `a_CxT(D, type$class)`: *one* classification of D is at or below both the type and the class.

@@ -17,10 +17,7 @@ pub struct Ontology {
 impl Ontology {
     /// The fact `ty$category`, from ids or labels; `_` is the top.
     pub fn fact(&self, ty: &str, category: &str) -> Result<Fact, Unknown> {
-        Ok(Fact {
-            ty: self.types.find(ty)?,
-            category: self.categories.find(category)?,
-        })
+        Ok(Fact { ty: self.types.find(ty)?, category: self.categories.find(category)? })
     }
 
     /// The conjunction of `(type, category)` pairs, from ids or labels.

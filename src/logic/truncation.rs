@@ -23,8 +23,6 @@ fn lifts(ontology: &Ontology, literal: &Literal) -> impl Iterator<Item = Literal
         _ => class.minimal_upper_bounds(&ontology.categories),
     };
     let types = ontology.types.parents(*ty).iter();
-    (types.map(|&ty| Literal::new(ty, class.clone()))).chain(Literal::join::<Class>(
-        *ty,
-        categories.into_iter().map_into(),
-    ))
+    (types.map(|&ty| Literal::new(ty, class.clone())))
+        .chain(Literal::join::<Class>(*ty, categories.into_iter().map_into()))
 }

@@ -69,11 +69,6 @@ pub struct Clause {
 impl Clause {
     /// A clause of aspect 1 with the head's default weight.
     pub fn new(head: Head, body: Body) -> Self {
-        Self {
-            head,
-            aspect: "1".to_owned(),
-            body,
-            weight: head.default_weight(),
-        }
+        Self { head, aspect: "1".to_owned(), body, weight: head.default_weight() }
     }
 }

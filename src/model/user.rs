@@ -89,11 +89,7 @@ impl UserModel {
     }
 
     fn prejudice(&self) -> Judgement {
-        Judgement {
-            log_odds: self.bias,
-            pinterest: 0,
-            ninterest: 0,
-        }
+        Judgement { log_odds: self.bias, pinterest: 0, ninterest: 0 }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Names and numbers, written so that Scryer, SWI-Prolog and GNU Prolog read them alike.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 /// Any text as a Prolog atom: quoted, escaped and parenthesized as needed.
@@ -37,6 +38,14 @@ impl Display for Atom<'_> {
         }
         f.write_str(if may_be_operator { "')" } else { "'" })
     }
+}
+
+/// Spells out the characters that no form of atom gives to all three systems: Scryer takes spaces
+/// such as U+3000 only as escapes, and GNU Prolog no escape above U+00FF or of NUL.
+pub(super) fn portable(name: &str) -> Cow<'_, str> {
+    let is_barred = |c: char| c == '\0' || c > '\u{ff}' && c.is_whitespace();
+    let spell = |c: char| if is_barred(c) { c.escape_unicode().to_string() } else { c.into() };
+    if name.contains(is_barred) { name.chars().map(spell).collect() } else { name.into() }
 }
 
 /// A name that is written as an integer if it is the plain spelling of one.

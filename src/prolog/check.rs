@@ -36,15 +36,8 @@ pub struct Claim {
 impl Claim {
     /// What `index` says, whose first entries are `documents`.
     pub fn new(user: &str, model: &UserModel, documents: Vec<DocumentId>, index: &Index) -> Self {
-        let covers = model
-            .clauses
-            .iter()
-            .map(|c| (c.clone(), index.cover(&c.body)));
-        Self {
-            user: user.to_owned(),
-            documents,
-            covers: covers.collect(),
-        }
+        let covers = model.clauses.iter().map(|c| (c.clone(), index.cover(&c.body)));
+        Self { user: user.to_owned(), documents, covers: covers.collect() }
     }
 }
 
@@ -116,18 +109,12 @@ pub fn check(
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Checked, CheckError> {
     let clauses: usize = claims.iter().map(|claim| claim.covers.len()).sum();
-    let of = claims
-        .iter()
-        .map(|c| c.covers.len() * c.documents.len())
-        .sum();
+    let of = claims.iter().map(|c| c.covers.len() * c.documents.len()).sum();
     let quota = match extent {
         Extent::UpTo(budget) if of > budget => Some((budget / clauses).max(2)),
         _ => None,
     };
-    let probes = claims
-        .iter()
-        .flat_map(|claim| probes(claim, quota, seed))
-        .collect_vec();
+    let probes = claims.iter().flat_map(|claim| probes(claim, quota, seed)).collect_vec();
     let pairs = probes.iter().map(|probe| probe.positions().count()).sum();
 
     let mut done = 0;
@@ -157,28 +144,16 @@ fn probes(claim: &Claim, quota: Option<usize>, seed: u64) -> impl Iterator<Item 
             let (covered, others): (Vec<_>, Vec<_>) = documents.clone().partition(|&d| cover[d]);
             let half = (quota / 2).max(quota.saturating_sub(others.len()));
             let mut chosen = covered.into_iter().choose_multiple(&mut random, half);
-            chosen.extend(
-                others
-                    .into_iter()
-                    .choose_multiple(&mut random, quota - chosen.len()),
-            );
+            chosen.extend(others.into_iter().choose_multiple(&mut random, quota - chosen.len()));
             chosen
         });
-        Probe {
-            claim,
-            clause,
-            positions,
-        }
+        Probe { claim, clause, positions }
     })
 }
 
 impl Probe<'_> {
     fn positions(&self) -> impl Iterator<Item = usize> {
-        let all = if self.positions.is_some() {
-            0
-        } else {
-            self.claim.documents.len()
-        };
+        let all = if self.positions.is_some() { 0 } else { self.claim.documents.len() };
         (0..all).chain(self.positions.iter().flatten().copied())
     }
 }
@@ -191,21 +166,14 @@ fn batch_program(dataset: &Dataset, batch: &[Probe]) -> Result<String, ModelErro
         let Clause { head, body, .. } = &probe.claim.covers[probe.clause].0;
         let alone = UserModel::new(vec![Clause::new(*head, body.clone())]);
         model.insert(ontology, &number.to_string(), alone)?;
-        documents.extend(
-            probe
-                .positions()
-                .map(|position| probe.claim.documents[position]),
-        );
+        documents.extend(probe.positions().map(|position| probe.claim.documents[position]));
     }
-    let documents = documents
-        .iter()
-        .map(|&id| (id.index().to_string(), dataset.document(id).facts));
+    let documents =
+        documents.iter().map(|&id| (id.index().to_string(), dataset.document(id).facts));
     let facts = documents.clone().flat_map(|(_, facts)| facts);
     let occurring: FxHashSet<_> = facts.map(|fact| fact.category.index()).collect();
     let notation = Notation::styled(ontology, &model, Style::Numbers);
-    Ok(program(notation, documents, |category| {
-        occurring.contains(&category)
-    }) + DRIVER)
+    Ok(program(notation, documents, |category| occurring.contains(&category)) + DRIVER)
 }
 
 fn compare(
@@ -216,10 +184,7 @@ fn compare(
 ) -> Result<(), CheckError> {
     let claim = group[0].1.claim;
     let clauses = group.iter().map(|(number, _)| number).format(",");
-    let documents = positions
-        .iter()
-        .map(|&p| claim.documents[p].index())
-        .format(",");
+    let documents = positions.iter().map(|&p| claim.documents[p].index()).format(",");
     let answers = engine.ask(format!("covered([{clauses}],[{documents}],C,D)."))?;
     let proved = answers.iter().map(|bindings| {
         let integer = |variable| match bindings.get(variable) {
@@ -232,10 +197,8 @@ fn compare(
     let proved: FxHashSet<_> = proved.try_collect()?;
 
     for (&(number, probe), &position) in group.iter().cartesian_product(positions) {
-        let (document, claimed) = (
-            claim.documents[position],
-            claim.covers[probe.clause].1[position],
-        );
+        let (document, claimed) =
+            (claim.documents[position], claim.covers[probe.clause].1[position]);
         if claimed != proved.contains(&(number, document.index())) {
             return Err(CheckError::Disagreement {
                 user: claim.user.clone(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::atom::{Atom, float, integer_or_atom};
+use super::atom::{Atom, float, integer_or_atom, portable};
 use crate::logic::{Body, Class, Fact, Ontology};
 use crate::model::{Clause, Definition, Model};
 use crate::taxonomy::{Concept, Taxonomy, Type};
@@ -34,11 +34,7 @@ impl<'a> Notation<'a> {
     }
 
     pub(super) fn styled(ontology: &'a Ontology, model: &'a Model, style: Style) -> Self {
-        Self {
-            ontology,
-            model,
-            style,
-        }
+        Self { ontology, model, style }
     }
 
     /// A body on one line, such as `11$(a+b), _$c`.
@@ -48,14 +44,15 @@ impl<'a> Notation<'a> {
 
     /// A whole clause with its final full stop.
     pub fn clause(&self, user: &str, clause: &Clause) -> String {
-        let (user, aspect) = (self.name(user), integer_or_atom(&clause.aspect));
+        let aspect = match self.style {
+            Style::Atoms => integer_or_atom(&portable(&clause.aspect)),
+            Style::Paper | Style::Numbers => integer_or_atom(&clause.aspect),
+        };
+        let user = self.name(user);
         let joins = self.joins(&clause.body).into_iter();
         let goals = joins.format_with("", |join, f| f(&format_args!("    a_CxT(D, {join}),\n")));
         let weight = float(clause.weight);
-        format!(
-            "{}({user}, {aspect}, D) :-\n{goals}    weight({weight}).",
-            clause.head
-        )
+        format!("{}({user}, {aspect}, D) :-\n{goals}    weight({weight}).", clause.head)
     }
 
     /// The fact `bias(User, LogOdds).`
@@ -76,11 +73,7 @@ impl<'a> Notation<'a> {
 
     /// `type$class`.
     pub fn literal(&self, ty: Type, class: &Class) -> String {
-        format!(
-            "{}${}",
-            self.concept(&self.ontology.types, ty),
-            self.class(class)
-        )
+        format!("{}${}", self.concept(&self.ontology.types, ty), self.class(class))
     }
 
     /// A concept as clauses name it.
@@ -95,17 +88,13 @@ impl<'a> Notation<'a> {
 
     pub(super) fn fact(&self, fact: Fact) -> String {
         let Ontology { types, categories } = self.ontology;
-        format!(
-            "{}${}",
-            self.id(types, fact.ty),
-            self.id(categories, fact.category)
-        )
+        format!("{}${}", self.id(types, fact.ty), self.id(categories, fact.category))
     }
 
     /// The name of a user, a document or a definition.
     pub(super) fn name(&self, name: &str) -> String {
         match self.style {
-            Style::Atoms => Atom(name).to_string(),
+            Style::Atoms => Atom(&portable(name)).to_string(),
             Style::Paper | Style::Numbers => integer_or_atom(name),
         }
     }

@@ -31,9 +31,7 @@ pub(super) fn program<'a>(
     documents: impl Iterator<Item = (String, &'a [Fact])>,
     occurs: impl Fn(usize) -> bool,
 ) -> String {
-    let Notation {
-        ontology, model, ..
-    } = notation;
+    let Notation { ontology, model, .. } = notation;
     let users = model.users();
     let mut lines = vec!["% ---- Model ----\n".to_owned()];
     for (name, definition) in model.definitions() {
@@ -41,11 +39,7 @@ pub(super) fn program<'a>(
             lines.push(notation.definition(name, definition));
         }
     }
-    lines.extend(
-        users
-            .iter()
-            .map(|(user, model)| notation.bias(user, model.bias)),
-    );
+    lines.extend(users.iter().map(|(user, model)| notation.bias(user, model.bias)));
     // Some systems lose the clauses of a predicate that another one interrupts.
     for (head, (user, model)) in Head::BOTH.into_iter().cartesian_product(users) {
         let clauses = model.clauses.iter().filter(|clause| clause.head == head);
@@ -53,9 +47,7 @@ pub(super) fn program<'a>(
     }
 
     let clauses = users.values().flat_map(|model| &model.clauses);
-    let named = clauses
-        .flat_map(|c| c.body.literals())
-        .flat_map(Literal::facts);
+    let named = clauses.flat_map(|c| c.body.literals()).flat_map(Literal::facts);
     let (types, categories) = named.map(|fact| (fact.ty, fact.category)).unzip();
     lines.push(
         "\n% ---- For each concept that the clauses name, the ids at or below it ----\n".into(),

@@ -145,12 +145,8 @@ impl TaxonomyBuilder {
             draft = parents.find(|&parent| waiting[parent] > 0).unwrap_or(draft);
         }
         let members = path.into_iter().skip_while(|&step| step != draft);
-        let members = members
-            .chain([draft])
-            .map(|d| self.drafts.keys()[d].clone());
-        Cycle {
-            ids: members.collect(),
-        }
+        let members = members.chain([draft]).map(|d| self.drafts.keys()[d].clone());
+        Cycle { ids: members.collect() }
     }
 }
 

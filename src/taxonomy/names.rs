@@ -38,11 +38,7 @@ impl Unknown {
         let start = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
         let wanted = start(name);
         let nearest = (known.into_iter()).min_by_key(|k| strsim::osa_distance(&wanted, &start(k)));
-        Self::Name {
-            kind,
-            name: name.to_owned(),
-            nearest: nearest.map(str::to_owned),
-        }
+        Self::Name { kind, name: name.to_owned(), nearest: nearest.map(str::to_owned) }
     }
 }
 

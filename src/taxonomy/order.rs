@@ -51,7 +51,7 @@ impl<C: Concept> Taxonomy<C> {
     }
 
     /// All concepts, from the top on, each after its ancestors.
-    pub fn concepts(&self) -> impl ExactSizeIterator<Item = C> + DoubleEndedIterator + use<C> {
+    pub fn concepts(&self) -> impl ExactSizeIterator<Item = C> + Clone + use<C> {
         (0..self.nodes.len()).map(C::from_index)
     }
 

@@ -1,0 +1,102 @@
+//! `learn`, `predict`, `explain`, `clauses` and `check` as a user runs them.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::support::{Run, Scratch, assert_has};
+
+fn learned() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.ok("learn fixtures/library -o model.pl --check off");
+    scratch
+}
+
+#[test]
+fn learn_prints_the_model_and_sums_up_beside_it() {
+    let run = Scratch::new().ok("learn fixtures/library");
+    assert!(run.out.starts_with("oyster_model(1).\n"));
+    assert_has(&run.err, &["invented(new_class_1", "Prolog checked all", "and agrees"]);
+    assert_eq!(run.out, learned().read("model.pl"));
+}
+
+#[test]
+fn the_trace_leads_from_examples_to_the_clause() {
+    let run = Scratch::new().ok("learn fixtures/paper --trace --check off");
+    assert_has(&run.err, &["% example clause1", "% intra-construction", ": t$c"]);
+}
+
+#[test]
+fn the_summary_tells_of_the_time_limit_and_of_missing_clauses() {
+    let run = Scratch::new().ok("learn fixtures/library --time-limit 0");
+    assert_has(&run.err, &["The time limit stopped", "no clauses, because the time limit"]);
+}
+
+#[test]
+fn predict_follows_the_policy_the_aspect_and_the_pairs() {
+    let scratch = Scratch::new();
+    scratch.write("pairs.csv", "document,user\nnear_miss,u\nclause3,u\nclause4,u\nclause1,u\n");
+    let verdicts = |options: &str| {
+        let line = "predict fixtures/paper/figure3.pl fixtures/paper --pairs pairs.csv";
+        scratch.ok(&format!("{line} {options}")).rows().iter().map(|row| row["verdict"]).join("")
+    };
+    assert_eq!(verdicts(""), "-+-+");
+    assert_eq!(verdicts("--policy weak"), "++-+");
+    assert_eq!(verdicts("--threshold 0.9"), "----");
+    assert_eq!(verdicts("--policy strong --aspect 02"), "-+--");
+}
+
+#[test]
+fn an_edited_model_is_used_as_edited() {
+    let scratch = Scratch::new();
+    let model = "bias(ann, 0). pinterest(ann, sea, D) :- a_CxT(D, _$diving), weight(1).";
+    let run = scratch.write("model.pl", model).ok("predict model.pl fixtures/library --json");
+    let rows: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!(rows[0]["document"], "d001");
+    assert_eq!(rows[0]["score"], 1.0 / (1.0 + (-1f64).exp()));
+    assert_eq!(rows[1]["score"], 0.5);
+    assert_has(&scratch.ok("check model.pl fixtures/library").err, &["1 clause, and agrees"]);
+}
+
+#[test]
+fn clauses_counts_a_join_as_its_parts() {
+    let run = Scratch::new().ok("clauses fixtures/paper/figure3.pl fixtures/paper");
+    let columns = ["aspect", "head", "weight", "likes", "dislikes", "literals"];
+    assert_eq!(columns.map(|c| run.rows()[0][c]), ["1", "pinterest", "2", "1", "0", "3"]);
+    let run = learned().ok("clauses model.pl fixtures/library --user ann");
+    let join = run.rows().into_iter().find(|row| row["body"].contains("new_class_1")).unwrap();
+    assert_eq!(join["literals"], "3", "{}", join["body"]);
+}
+
+#[test]
+fn explain_shows_chains_or_examples() {
+    let scratch = learned();
+    let run = scratch.ok("explain model.pl fixtures/library --user ann --document d007");
+    assert_has(&run.out, &["verdict +", "reinforcement learning < machine learning"]);
+    let run = scratch.ok("explain model.pl fixtures/library --user ann");
+    assert_has(&run.out, &["+ d001  My page about cave diving", "- d004"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_model_whole() {
+    let scratch = learned();
+    let before = scratch.read("model.pl");
+    scratch.refuses("learn fixtures/library --user an -o model.pl", &["nearest known is 'ann'"]);
+    scratch.refuses("export model.pl fixtures/library -o model.pl", &["would replace an input"]);
+    assert_eq!(scratch.read("model.pl"), before);
+    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_each_help_has_examples() {
+    let scratch = Scratch::new();
+    for line in ["", "learn", "learn fixtures/paper --max-clauses 0"] {
+        assert_eq!(Run::of(&mut scratch.command(line)).status, Some(2));
+    }
+    let help = scratch.ok("--help").out;
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands = listed.take_while(|line| !line.starts_with("  help"));
+    let commands = commands.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    for command in commands.filter(|command| !command.is_empty()) {
+        assert_has(&scratch.ok(&format!("{command} --help")).out, &["Examples:\n  oyster "]);
+    }
+}
