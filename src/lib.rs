@@ -6,8 +6,8 @@
 //! own into the search.
 //!
 //! Each module imports only from those before it: [`taxonomy`], [`logic`], [`dataset`],
-//! [`coverage`], [`model`], [`validation`], [`induce`], [`prolog`], [`formats`], [`learn`],
-//! [`experiment`].
+//! [`coverage`], [`model`], [`validation`], [`induce`], [`knowledge`], [`prolog`], [`formats`],
+//! [`learn`], [`experiment`].
 
 #[cfg(feature = "proptest")]
 pub mod arbitrary;
@@ -19,9 +19,12 @@ pub mod dataset;
 pub mod experiment;
 pub mod formats;
 pub mod induce;
+pub mod knowledge;
 pub mod learn;
 pub mod logic;
 pub mod model;
+#[cfg(feature = "cli")]
+mod plot;
 pub mod prolog;
 pub mod random;
 pub mod taxonomy;

@@ -1,12 +1,14 @@
 //! `oyster explain`
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::input::{Labels, ModelAndData};
-use super::output::print;
+use super::{metric::MetricSettings, output::print};
 use crate::dataset::{Dataset, Document, DocumentId};
 use crate::logic::Literal;
 use crate::model::{Clause, Definition, Model, Policy, prove};
@@ -34,6 +36,8 @@ pub struct Explain {
     json: bool,
     #[command(flatten)]
     input: ModelAndData,
+    #[command(flatten)]
+    metric: MetricSettings,
 }
 
 #[derive(Serialize)]
@@ -57,7 +61,19 @@ struct Judged<'a> {
 struct Named<'a> {
     document: &'a str,
     title: &'a str,
+    #[serde(flatten)]
+    known: Option<Known>,
 }
+
+/// For a user with queries.
+#[derive(Clone, Copy, Serialize)]
+struct Known {
+    knowledge: f64,
+    prior: Option<f64>,
+}
+
+/// What the user knows of their labelled documents, and of the one to explain.
+type Knowns = HashMap<DocumentId, Known>;
 
 #[derive(Serialize)]
 struct Reason<'a> {
@@ -85,9 +101,10 @@ struct Chains<'a> {
 
 impl Explain {
     pub fn run(self) -> Result<()> {
-        let (model, dataset) = self.input.read(Labels::Optional)?;
+        let (model, dataset) = self.input.read_with_queries(Labels::Optional)?;
         let (ontology, user_model) = (dataset.ontology(), model.user(&self.user)?);
         let document = self.document.as_ref().map(|name| dataset.find(name)).transpose()?;
+        let knowns = self.knowns(&dataset, document)?;
         let document = document.map(|id| dataset.document(id));
         let clauses = match document {
             Some(document) => user_model.covering(ontology, document.facts).collect_vec(),
@@ -99,11 +116,15 @@ impl Explain {
             judged: document.map(|document| {
                 let judgement = user_model.judge(ontology, document.facts);
                 let verdict = if judgement.verdict(Policy::default()) { "+" } else { "-" };
-                Judged { document: document.into(), score: judgement.score(), verdict }
+                Judged {
+                    document: Named::new(document, &knowns),
+                    score: judgement.score(),
+                    verdict,
+                }
             }),
             clauses: clauses
                 .into_iter()
-                .map(|c| self.reason(&model, &dataset, c, document))
+                .map(|c| self.reason(&model, &dataset, &knowns, c, document))
                 .collect(),
         };
         print(&match self.json {
@@ -112,10 +133,25 @@ impl Explain {
         })
     }
 
+    fn knowns(&self, dataset: &Dataset, asked: Option<DocumentId>) -> Result<Knowns> {
+        let labelled = dataset.labels(&self.user).iter().map(|label| label.document).unique();
+        let mut documents = labelled.collect_vec();
+        Ok(self.metric.knowledge()?.measure(dataset, |expertise| {
+            let priors = expertise.priors(&self.user, &documents);
+            documents.extend(asked.filter(|asked| !documents.contains(asked)));
+            let knowledge = expertise.knowledge(&self.user, &documents).into_iter().flatten();
+            let known = knowledge
+                .enumerate()
+                .map(|(i, knowledge)| Known { knowledge, prior: priors.get(i).copied() });
+            documents.into_iter().zip(known).collect()
+        }))
+    }
+
     fn reason<'a>(
         &self,
         model: &Model,
         dataset: &'a Dataset,
+        knowns: &Knowns,
         clause: &Clause,
         document: Option<Document>,
     ) -> Reason<'a> {
@@ -139,7 +175,7 @@ impl Explain {
             }
             None => {
                 let named = |ids: Vec<DocumentId>| {
-                    ids.into_iter().map(|id| dataset.document(id).into()).collect()
+                    ids.into_iter().map(|id| Named::new(dataset.document(id), knowns)).collect()
                 };
                 let (likes, dislikes) = dataset.covered(&self.user, &clause.body);
                 Support::Examples { likes: named(likes), dislikes: named(dislikes) }
@@ -205,14 +241,19 @@ fn names<'a, C: Concept>(taxonomy: &'a Taxonomy<C>, chain: &[C]) -> Vec<&'a str>
     chain.map(|&concept| taxonomy.name(concept)).collect()
 }
 
-impl<'a> From<Document<'a>> for Named<'a> {
-    fn from(Document { name, title, .. }: Document<'a>) -> Self {
-        Self { document: name, title }
+impl<'a> Named<'a> {
+    fn new(Document { id, name, title, .. }: Document<'a>, knowns: &Knowns) -> Self {
+        Self { document: name, title, known: knowns.get(&id).copied() }
     }
 }
 
 impl std::fmt::Display for Named<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(format!("{}  {}", self.document, self.title).trim_end())
+        f.write_str(format!("{}  {}", self.document, self.title).trim_end())?;
+        let Some(Known { knowledge, prior }) = self.known else {
+            return Ok(());
+        };
+        let prior = prior.map(|prior| format!(", prior {prior:.2}")).unwrap_or_default();
+        write!(f, "  (knowledge {knowledge:.2}{prior})")
     }
 }

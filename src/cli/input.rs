@@ -8,13 +8,14 @@ use itertools::Itertools;
 
 use super::output::say;
 use crate::dataset::Dataset;
-use crate::formats::{DatasetFiles, read_model};
+use crate::formats::{DatasetFiles, Error, Note, read_model};
 use crate::model::{Model, UserModel};
 
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub struct Data {
-    /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv and types.tsv
+    /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv, types.tsv and
+    /// queries.tsv
     #[arg(value_name = "DATA", required_unless_present = "documents", help_heading = None::<&str>)]
     folder: Option<PathBuf>,
     /// Table of category, parent, label?, keywords?
@@ -29,6 +30,10 @@ pub struct Data {
     /// Table of user, document, label, weight?
     #[arg(long, value_name = "FILE")]
     feedback: Option<PathBuf>,
+    /// Query log of user and query, or in the AOL layout, or a folder of one user's text files
+    /// that bears their name; can be repeated
+    #[arg(long, value_name = "FILE")]
+    queries: Vec<PathBuf>,
     /// Leave out classifications with a lower probability
     #[arg(long, value_name = "P", default_value_t = DatasetFiles::default().min_probability, value_parser = share)]
     min_probability: f64,
@@ -51,12 +56,21 @@ impl Data {
             types: self.types.clone().or(found.types),
             documents: self.documents.clone().or(found.documents),
             feedback: self.feedback.clone().or(found.feedback),
+            queries: if self.queries.is_empty() { found.queries } else { self.queries.clone() },
             min_probability: self.min_probability,
         })
     }
 
+    /// The dataset without its query log.
     pub fn read(&self, labels: Labels) -> Result<Dataset> {
-        let mut files = self.files()?;
+        self.read_files(DatasetFiles { queries: Vec::new(), ..self.files()? }, labels)
+    }
+
+    pub fn read_with_queries(&self, labels: Labels) -> Result<Dataset> {
+        self.read_files(self.files()?, labels)
+    }
+
+    fn read_files(&self, mut files: DatasetFiles, labels: Labels) -> Result<Dataset> {
         files.feedback.take_if(|_| labels == Labels::Unused);
         let missing = match () {
             () if files.documents.is_none() => Some("documents"),
@@ -70,11 +84,16 @@ impl Data {
                 folder.join(format!("{table}.tsv")).display()
             );
         }
-        let mut notes = Vec::new();
-        let dataset = files.read(&mut notes);
-        notes.iter().for_each(|note| say!("note: {note}"));
-        Ok(dataset?)
+        noting(|notes| files.read(notes))
     }
+}
+
+/// Runs a reader, and passes on what it notes.
+pub fn noting<T>(read: impl FnOnce(&mut Vec<Note>) -> Result<T, Error>) -> Result<T> {
+    let mut notes = Vec::new();
+    let result = read(&mut notes);
+    notes.iter().for_each(|note| say!("note: {note}"));
+    Ok(result?)
 }
 
 #[derive(Args)]
@@ -88,7 +107,14 @@ pub struct ModelAndData {
 
 impl ModelAndData {
     pub fn read(&self, labels: Labels) -> Result<(Model, Dataset)> {
-        let dataset = self.data.read(labels)?;
+        self.with_model(self.data.read(labels)?)
+    }
+
+    pub fn read_with_queries(&self, labels: Labels) -> Result<(Model, Dataset)> {
+        self.with_model(self.data.read_with_queries(labels)?)
+    }
+
+    fn with_model(&self, dataset: Dataset) -> Result<(Model, Dataset)> {
         Ok((read_model(&self.model, dataset.ontology())?, dataset))
     }
 }

@@ -41,7 +41,7 @@ impl Learn {
         let start = Instant::now();
         self.destination.verify(self.data.files()?.paths())?;
         let learner = self.settings.learner()?;
-        let dataset = self.data.read(Labels::Needed)?;
+        let dataset = self.data.read_with_queries(Labels::Needed)?;
         let meter = Meter::new();
         let learner = Learner {
             users: self.users.names,

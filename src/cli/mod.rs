@@ -1,11 +1,14 @@
 //! The command line: one thin file a command.
 
+mod ask;
 mod check;
 mod clauses;
 mod explain;
 mod export;
 mod input;
+mod knowledge;
 mod learn;
+mod metric;
 mod output;
 mod predict;
 mod progress;
@@ -44,6 +47,8 @@ enum Command {
     Clauses(clauses::Clauses),
     Check(check::Check),
     Export(export::Export),
+    Knowledge(knowledge::KnowledgeCommand),
+    Ask(ask::Ask),
 }
 
 /// Runs the command that the process was started with.
@@ -67,6 +72,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Clauses(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Knowledge(command) => command.run(),
+        Command::Ask(command) => command.run(),
     }
 }
 

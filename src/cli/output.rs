@@ -1,7 +1,7 @@
 //! Results to standard output or a file, and messages to standard error.
 
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -25,21 +25,8 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Fails now, and not after the work, if writing could not succeed or would destroy an input.
     pub fn verify(&self, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        let Some(path) = &self.output else {
-            return Ok(());
-        };
-        if path.is_dir()
-            || std::path::absolute(path)?.parent().is_none_or(|folder| !folder.is_dir())
-        {
-            bail!("{}: the output must be a file in a folder that exists", path.display());
-        }
-        let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
-        if path.canonicalize().is_ok_and(|path| inputs.any(|input| input == path)) {
-            bail!("{}: the output would replace an input", path.display());
-        }
-        Ok(())
+        self.output.as_deref().map_or(Ok(()), |path| verify_output(path, inputs))
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
@@ -48,6 +35,18 @@ impl Destination {
             None => print(text),
         }
     }
+}
+
+/// Fails now, and not after the work, if writing could not succeed or would destroy an input.
+pub fn verify_output(path: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+    if path.is_dir() || std::path::absolute(path)?.parent().is_none_or(|folder| !folder.is_dir()) {
+        bail!("{}: the output must be a file in a folder that exists", path.display());
+    }
+    let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
+    if path.canonicalize().is_ok_and(|path| inputs.any(|input| input == path)) {
+        bail!("{}: the output would replace an input", path.display());
+    }
+    Ok(())
 }
 
 pub fn print(text: &str) -> Result<()> {
@@ -69,6 +68,14 @@ pub enum Cell<'a> {
     Text(&'a str),
     Count(usize),
     Number(f64),
+    Flag(bool),
+    Empty,
+}
+
+impl From<Option<f64>> for Cell<'_> {
+    fn from(number: Option<f64>) -> Self {
+        number.map_or(Self::Empty, Self::Number)
+    }
 }
 
 /// Streams rows to standard output.
@@ -100,6 +107,8 @@ impl Table {
                 Cell::Text(text) => Value::from(text),
                 Cell::Count(count) => count.into(),
                 Cell::Number(number) => number.into(),
+                Cell::Flag(flag) => flag.into(),
+                Cell::Empty => Value::Null,
             });
             let object = Value::from_iter(self.columns.iter().copied().zip(values));
             write!(self.out, "{}\n{object}", if self.is_empty { "" } else { "," })?;
@@ -109,6 +118,8 @@ impl Table {
                     Cell::Text(text) => self.out.write_all(tsv_cell(text).as_bytes())?,
                     Cell::Count(count) => write!(self.out, "{count}")?,
                     Cell::Number(number) => write!(self.out, "{number}")?,
+                    Cell::Flag(flag) => write!(self.out, "{flag}")?,
+                    Cell::Empty => {}
                 }
                 self.out.write_all(if position < cells.len() { b"\t" } else { b"\n" })?;
             }

@@ -5,8 +5,9 @@ use std::{num::NonZeroUsize, time::Duration};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
+use super::metric::MetricSettings;
 use crate::induce::{Strategy, Weighted};
-use crate::learn::{Goal, Learner};
+use crate::learn::{Goal, Learner, Priors};
 use crate::prolog::Extent;
 
 #[derive(Args)]
@@ -25,12 +26,28 @@ pub struct Settings {
     /// The most literals in a clause
     #[arg(long, value_name = "N")]
     max_literals: Option<NonZeroUsize>,
+    /// Which examples are kept, drawn for generalization and trusted
+    #[arg(long, value_enum, default_value_t = PriorName::Knowledge)]
+    prior: PriorName,
+    /// Keep only this many labels of each user, chosen by the prior
+    #[arg(long, value_name = "N")]
+    budget: Option<NonZeroUsize>,
     /// Stop searching after this many seconds, with the best model so far
     #[arg(long, value_name = "S", value_parser = non_negative)]
     time_limit: Option<f64>,
     /// The same input and seed give the same result
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    metric: MetricSettings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PriorName {
+    /// Those that the user knows about, by the query log; uniform for a user without queries
+    Knowledge,
+    /// Any, alike
+    Uniform,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -88,13 +105,18 @@ impl Settings {
             },
             time_limit: (self.time_limit)
                 .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+            priors: match self.prior {
+                PriorName::Knowledge => Priors::Knowledge(self.metric.knowledge()?),
+                PriorName::Uniform => Priors::Uniform,
+            },
+            budget: self.budget,
             seed: self.seed,
             ..Learner::default()
         })
     }
 }
 
-fn non_negative(text: &str) -> Result<f64, &'static str> {
+pub fn non_negative(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
     number.ok_or("it must be a number of at least 0")
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::output::say;
 use crate::dataset::Dataset;
 use crate::induce::Stop;
-use crate::learn::{Contradiction, Learned, Source, UserReport};
+use crate::learn::{Contradiction, Learned, Source, Tuning, UserReport};
 use crate::model::UserModel;
 use crate::prolog::{Atom, Checked, Notation};
 use crate::text::count;
@@ -16,7 +16,7 @@ use crate::text::count;
 const SHOWN: usize = 20;
 
 pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
-    let Learned { model, reports, price, .. } = learned;
+    let Learned { model, reports, tunings, .. } = learned;
     for (report, user_model) in reports.iter().zip(model.users().values()) {
         if reports.len() <= SHOWN || report.no_clauses.is_some() {
             user(report, user_model);
@@ -31,15 +31,20 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     if let Some(more @ 1..) = model.definitions().len().checked_sub(SHOWN) {
         say!("The model names {more} more invented categories.");
     }
-    if let Some(price) = price.as_ref().filter(|price| price.held_out > 0) {
+    for Tuning { price, trust } in tunings.iter().filter(|t| t.price.held_out > 0).dedup() {
         say!(
             "Chose the price {} on {} held-out training labels.",
             price.objective.price,
             price.held_out
         );
+        if trust.is_some() {
+            say!(
+                "Those show labels of better known documents to be more reliable, so they weigh more."
+            );
+        }
     }
     let stopped = reports.iter().filter(|report| report.stop == Stop::TimeLimit).count();
-    if stopped > 0 || price.as_ref().is_some_and(|price| price.out_of_time) {
+    if stopped > 0 || tunings.iter().any(|tuning| tuning.price.out_of_time) {
         let what = if stopped > 0 {
             format!("the search for {}", count(stopped, "user"))
         } else {
@@ -78,6 +83,12 @@ fn user(report: &UserReport, model: &UserModel) {
         format!("{}, {}", count(report.likes, "like"), count(report.dislikes, "dislike"));
     if report.stand_ins > 0 {
         labels += &format!(", {}", count(report.stand_ins, "stand-in"));
+    }
+    if report.left_out > 0 {
+        labels += &format!(", {} more past the budget", report.left_out);
+    }
+    if report.has_prior {
+        labels += "; knowledge prior";
     }
     let result = match report.no_clauses {
         Some(reason) => format!("no clauses, because {reason}"),

@@ -1,5 +1,6 @@
 //! Synthetic worlds with a known true model.
 
+mod expert;
 mod planting;
 mod world;
 

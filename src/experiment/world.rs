@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
-use super::planting;
+use super::{expert::Expert, planting};
 use crate::dataset::{Dataset, Feedback, Label};
 use crate::logic::Ontology;
 use crate::model::{Model, ModelError, Policy};
@@ -11,7 +12,8 @@ use crate::random::stream;
 use crate::taxonomy::Cycle;
 
 /// What kind of world to generate.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct WorldSpec {
     /// The number of categories.
     pub categories: usize,
@@ -39,6 +41,14 @@ pub struct WorldSpec {
     pub near_misses: f64,
     /// The share of training labels that are flipped.
     pub label_noise: f64,
+    /// Queries for each user, nine in ten of them on topics that the user knows.
+    pub queries: usize,
+    /// The level of the categories that are topics, each known or not with all below it.
+    pub topic_level: usize,
+    /// The share of topics that a user knows.
+    pub known_topics: f64,
+    /// The further share of labels that are flipped on a document wholly about unknown topics.
+    pub ignorance_noise: f64,
     /// The same seed gives the same world.
     pub seed: u64,
 }
@@ -59,6 +69,10 @@ impl Default for WorldSpec {
             exceptions: 1,
             near_misses: 0.4,
             label_noise: 0.1,
+            queries: 0,
+            topic_level: 3,
+            known_topics: 0.5,
+            ignorance_noise: 0.0,
             seed: 0,
         }
     }
@@ -127,7 +141,13 @@ impl WorldSpec {
             let drawn = rand::seq::index::sample(random, pool.len(), size);
             let mut labels = drawn.into_iter().map(|i| pool[i]).collect_vec();
             test.insert(user.clone(), labels.split_off(self.labels));
-            labels.iter_mut().for_each(|label| label.liked ^= random.random_bool(self.label_noise));
+            let expert = Expert::new(&ontology.categories, self, stream(self.seed, &user));
+            for label in &mut labels {
+                let ignorance = expert.ignorance(dataset.document(label.document).facts);
+                label.liked ^= random
+                    .random_bool((self.label_noise + self.ignorance_noise * ignorance).min(1.0));
+            }
+            expert.queries(self.queries).for_each(|query| dataset.queries.record(&user, &query));
             truth.insert(&ontology, &user, taste.clone())?;
             dataset.feedback.insert(user, labels);
         }
@@ -148,6 +168,8 @@ impl WorldSpec {
             ("second_parents", self.second_parents),
             ("near_misses", self.near_misses),
             ("label_noise", self.label_noise),
+            ("known_topics", self.known_topics),
+            ("ignorance_noise", self.ignorance_noise),
         ];
         if let Some((name, _)) = counts.into_iter().find(|&(_, count)| count == 0) {
             return Err(WorldError::Range(name, "at least 1"));

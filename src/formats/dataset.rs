@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::table::{Column, Table};
-use super::{Cause, Error, Note, read_taxonomy};
+use super::{Cause, Error, Note, read_queries, read_taxonomy};
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::logic::{Fact, Ontology};
 use crate::taxonomy::{Concept, TOP, Taxonomy, Unknown};
@@ -21,6 +21,8 @@ pub struct DatasetFiles {
     pub documents: Option<PathBuf>,
     /// One row a label.
     pub feedback: Option<PathBuf>,
+    /// Query logs, or folders of users' text files.
+    pub queries: Vec<PathBuf>,
     /// Classifications with a lower probability are left out.
     pub min_probability: f64,
 }
@@ -32,6 +34,7 @@ impl Default for DatasetFiles {
             types: None,
             documents: None,
             feedback: None,
+            queries: Vec::new(),
             min_probability: 0.5,
         }
     }
@@ -62,13 +65,15 @@ impl DatasetFiles {
             types: find("types")?,
             documents: find("documents")?,
             feedback: find("feedback")?,
+            queries: find("queries")?.into_iter().collect(),
             ..Self::default()
         })
     }
 
     /// The files that are named.
     pub fn paths(self) -> impl Iterator<Item = PathBuf> {
-        [self.categories, self.types, self.documents, self.feedback].into_iter().flatten()
+        let tables = [self.categories, self.types, self.documents, self.feedback];
+        tables.into_iter().flatten().chain(self.queries)
     }
 
     /// Reads the tables that there are. `notes` hears of whatever was left out or assumed.
@@ -93,6 +98,9 @@ impl DatasetFiles {
         }
         if let Some(path) = &self.feedback {
             read_feedback(path, &mut dataset, notes)?;
+        }
+        for path in &self.queries {
+            read_queries(path, &mut dataset.queries, notes)?;
         }
         Ok(dataset)
     }

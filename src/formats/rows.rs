@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::ops::Range;
 
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 use super::Cause;
 
@@ -46,12 +46,20 @@ impl Cells {
         (0..self.len()).map(|position| self.get(position))
     }
 
-    fn push(&mut self, bytes: &[u8]) -> Result<(), Cause> {
+    /// Adds the cells of `bytes`, between which `delimiter` stands if it is given.
+    fn push(&mut self, bytes: &[u8], delimiter: Option<u8>) -> Result<(), Cause> {
         // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
-        let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-        let start = self.text.len();
-        self.text += text.ok_or(Cause::Encoding)?.trim();
-        self.cells.push(start..self.text.len());
+        let text = str::from_utf8(bytes).ok().filter(|_| memchr(0, bytes).is_none());
+        let (text, offset) = (text.ok_or(Cause::Encoding)?, self.text.len());
+        self.text += text;
+        let ends = delimiter.into_iter().flat_map(|delimiter| memchr_iter(delimiter, bytes));
+        let mut start = 0;
+        for end in ends.chain([text.len()]) {
+            let cell = text[start..end].trim_start();
+            let first = offset + end - cell.len();
+            self.cells.push(first..first + cell.trim_end().len());
+            start = end + 1;
+        }
         Ok(())
     }
 }
@@ -93,7 +101,7 @@ impl Rows {
     /// Passes the row whose length [`Rows::peek`] gave.
     pub fn advance(&mut self, length: usize) {
         let row = &self.buffer[self.start..][..length];
-        self.line += memchr::memchr_iter(b'\n', row).count().max(1);
+        self.line += memchr_iter(b'\n', row).count().max(1);
         self.start += length;
     }
 }
@@ -101,13 +109,21 @@ impl Rows {
 fn split(text: &[u8], dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
     cells.text.clear();
     cells.cells.clear();
-    let mut rest = text;
+    let (mut rest, mut stop) = (text, None);
     loop {
-        let (cell, length) = quoted(rest, dialect).unwrap_or_else(|| {
+        // Up to the next quotation mark or line end, every delimiter is one.
+        let position = text.len() - rest.len();
+        let next = || position + memchr3(b'"', b'\n', b'\r', rest).unwrap_or(rest.len());
+        let stop =
+            *stop.insert(stop.filter(|&stop| stop >= position).unwrap_or_else(next)) - position;
+        let length = if rest.get(stop) != Some(&b'"') {
+            cells.push(&rest[..stop], Some(dialect.delimiter)).map(|()| stop)?
+        } else if let Some((cell, length)) = quoted(rest, dialect) {
+            cells.push(&cell, None).map(|()| length)?
+        } else {
             let length = memchr3(dialect.delimiter, b'\n', b'\r', rest).unwrap_or(rest.len());
-            (Cow::Borrowed(&rest[..length]), length)
-        });
-        cells.push(&cell)?;
+            cells.push(&rest[..length], None).map(|()| length)?
+        };
         match &rest[length..] {
             [] => return Ok(text.len()),
             [b'\r', b'\n', after @ ..] | [b'\n' | b'\r', after @ ..] => {
@@ -119,7 +135,7 @@ fn split(text: &[u8], dialect: Dialect, cells: &mut Cells) -> Result<usize, Caus
 }
 
 /// The contents and length of the cell that `text` starts with, if it is quoted.
-fn quoted(text: &[u8], dialect: Dialect) -> Option<(Cow<'_, [u8]>, usize)> {
+fn quoted(text: &[u8], dialect: Dialect) -> Option<(Vec<u8>, usize)> {
     let skip_spaces = |text: &[u8]| text.iter().take_while(|&&byte| byte == b' ').count();
     let mut rest = text[skip_spaces(text)..].strip_prefix(b"\"")?;
     let mut contents = Vec::new();
@@ -139,7 +155,7 @@ fn quoted(text: &[u8], dialect: Dialect) -> Option<(Cow<'_, [u8]>, usize)> {
     let spans_rows = memchr2(b'\n', b'\r', &contents)
         .is_some_and(|end| dialect.delimiter == b'\t' && contents[end..].contains(&b'\t'));
     (ends_cell && (has_reason || dialect.quotes_freely) && !spans_rows)
-        .then(|| (Cow::Owned(contents), text.len() - rest.len()))
+        .then(|| (contents, text.len() - rest.len()))
 }
 
 /// Text as a cell of a TSV file: as it is, unless it would not be read back so.

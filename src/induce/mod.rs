@@ -30,7 +30,7 @@ pub use join::Join;
 pub use lgg::Lgg;
 pub use objective::{Fit, Objective, Stake, Standing, Term};
 pub use operator::Operator;
-pub use price::{PriceChoice, choose_price};
+pub use price::{HeldOut, PriceChoice, choose_price};
 pub use round::Round;
 pub use sample::{Example, Sample};
 pub use search::{Search, Strategy};

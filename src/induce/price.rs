@@ -29,8 +29,20 @@ pub struct PriceChoice {
     pub out_of_time: bool,
 }
 
+/// What a model at the chosen price made of a label that it had not seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeldOut {
+    /// The position of the sample.
+    pub sample: usize,
+    /// The position of the example in it.
+    pub example: usize,
+    /// The model's log-odds for it.
+    pub log_odds: f64,
+}
+
 /// One search with some of its examples held out.
 struct Trial<'a> {
+    sample: usize,
     search: Search<'a>,
     examples: &'a [Example<'a>],
     held_out: Vec<usize>,
@@ -39,19 +51,20 @@ struct Trial<'a> {
 /// Cross-validates falling prices, pooled over the named samples.
 ///
 /// At each price, the ridge is that with the lowest held-out log-loss. A lower price wins if it
-/// ranks the held-out examples better by enough to make up for its larger models. Further folds are tried until about `wanted` labels are held out.
+/// ranks the held-out examples better by enough to make up for its larger models. Further
+/// folds are tried until about `wanted` labels are held out.
 pub fn choose_price(
     samples: &[(&str, Sample)],
     strategy: &Strategy,
     wanted: usize,
     seed: u64,
     deadline: Option<Instant>,
-) -> PriceChoice {
+) -> (PriceChoice, Vec<HeldOut>) {
     let labels: usize = samples.iter().map(|(_, s)| s.examples.len()).sum();
     let folds = (wanted * FOLDS).div_ceil(labels.max(1)).clamp(1, FOLDS);
-    let mut trials = (samples.iter())
-        .flat_map(|(name, sample)| {
-            trials(sample, strategy, stream(seed, name), deadline).take(folds)
+    let mut trials = (samples.iter().enumerate())
+        .flat_map(|(position, (name, sample))| {
+            trials(position, sample, strategy, stream(seed, name), deadline).take(folds)
         })
         .collect_vec();
 
@@ -72,16 +85,15 @@ pub fn choose_price(
             break;
         }
     }
-    PriceChoice {
-        objective: best.objective,
-        held_out: best.errors.len(),
-        out_of_time: is_out_of_time(&trials),
-    }
+    let Outcome { objective, judged, .. } = best;
+    let out_of_time = is_out_of_time(&trials);
+    (PriceChoice { objective, held_out: judged.len(), out_of_time }, judged)
 }
 
 /// How one price did.
 struct Outcome {
     objective: Weighted,
+    judged: Vec<HeldOut>,
     errors: Vec<f64>,
     /// In a model, on average.
     literals: f64,
@@ -95,6 +107,7 @@ impl Outcome {
         let literals: usize = trials.iter().map(|trial| trial.search.literals()).sum();
         Self {
             objective: *objective,
+            judged: trials.par_iter().flat_map_iter(|t| t.outcomes(objective)).collect(),
             errors: trials.par_iter().flat_map_iter(|t| t.ranking_errors(objective)).collect(),
             literals: literals as f64 / trials.len() as f64,
         }
@@ -107,6 +120,7 @@ fn is_out_of_time(trials: &[Trial]) -> bool {
 
 /// One trial for each fold.
 fn trials<'a>(
+    position: usize,
     sample: &'a Sample<'a>,
     strategy: &'a Strategy,
     mut random: Random,
@@ -119,6 +133,7 @@ fn trials<'a>(
         random.jump();
         let search = Search::new(sample, strategy, random.clone());
         Trial {
+            sample: position,
             search: search.holding_out(&held_out).until(deadline),
             examples: &sample.examples,
             held_out,
@@ -152,6 +167,11 @@ impl Trial<'_> {
     fn judged(&self, objective: &Weighted) -> impl Iterator<Item = (f64, &Example<'_>)> {
         let log_odds = self.search.log_odds(objective);
         self.held_out.iter().map(move |&i| (log_odds[i], &self.examples[i]))
+    }
+
+    fn outcomes(&self, objective: &Weighted) -> impl Iterator<Item = HeldOut> {
+        let judged = self.judged(objective).zip(&self.held_out);
+        judged.map(|((log_odds, _), &example)| HeldOut { sample: self.sample, example, log_odds })
     }
 
     fn log_loss(&self, objective: &Weighted) -> f64 {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::{LearnError, Learner, Source, stand_ins};
+use super::{Source, labels::Kept, pipeline::Run, stand_ins};
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::induce::{Example, Sample};
 use crate::logic::Fact;
@@ -24,27 +24,15 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(
-        learner: &Learner,
-        dataset: &'a Dataset,
-        user: &'a str,
-        labels: &[Label],
-    ) -> Result<Self, LearnError> {
-        if !labels.iter().all(|label| (0.0..f64::INFINITY).contains(&label.weight)) {
-            return Err(LearnError::Weight(user.to_owned()));
-        }
-        let labels = normalized(labels);
+    pub fn new(run: &Run<'a>, user: &'a str, kept: Kept) -> Self {
+        let (Run { learner, dataset, .. }, Kept { labels, priors, .. }) = (run, kept);
         let documents = labels.iter().map(|label| label.document).collect_vec();
-        let priors = learner.prior.weigh(dataset, user, &documents);
-        if priors.len() != labels.len() || !priors.iter().all(|&p| p > 0.0 && p.is_finite()) {
-            return Err(LearnError::Prior(user.to_owned()));
-        }
         let only = labels.iter().map(|l| Head::of(l.liked)).all_equal_value().ok();
         let stand_ins = match only {
             Some(_) => stand_ins::draw(dataset, &documents, &mut stream(!learner.seed, user)),
             None => Vec::new(),
         };
-        Ok(Self { user, dataset, labels, priors, only, stand_ins })
+        Self { user, dataset, labels, priors, only, stand_ins }
     }
 
     /// Keeps the stand-ins that can serve as hard counter-examples.
@@ -81,19 +69,4 @@ impl<'a> Evidence<'a> {
         let labelled = self.documents().into_iter().map(Source::Labelled);
         labelled.chain(self.stand_ins.iter().map(|_| Source::StandIn)).collect()
     }
-}
-
-/// Merges repeated labels, so that no copy is held out while another is learned from, and scales
-/// the weights, so that their unit does not matter.
-fn normalized(labels: &[Label]) -> Vec<Label> {
-    let key = |label: &Label| (label.document, label.liked);
-    let sorted = labels.iter().copied().filter(|label| label.weight > 0.0).sorted_by_key(key);
-    let merged = sorted.coalesce(|a, b| match key(&a) == key(&b) {
-        true => Ok(Label { weight: a.weight + b.weight, ..a }),
-        false => Err((a, b)),
-    });
-    let mut labels = merged.collect_vec();
-    let mean = labels.iter().map(|label| label.weight).sum::<f64>() / labels.len() as f64;
-    labels.iter_mut().for_each(|label| label.weight /= mean);
-    labels
 }

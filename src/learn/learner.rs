@@ -1,8 +1,8 @@
 //! The settings of a run.
 
-use std::{sync::Arc, time::Duration};
+use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
-use super::{LearnError, Learned, Prior, Uniform, pipeline};
+use super::{LearnError, Learned, Priors, pipeline};
 use crate::dataset::{Dataset, Feedback};
 use crate::induce::{Objective, Strategy, Weighted};
 use crate::prolog::Extent;
@@ -44,8 +44,10 @@ pub struct Learner {
     pub goal: Goal,
     /// The operators, and the limits on clauses and literals.
     pub strategy: Strategy,
-    /// Which examples are drawn for generalization.
-    pub prior: Arc<dyn Prior>,
+    /// Which examples are kept, drawn for generalization and trusted.
+    pub priors: Priors,
+    /// The most labels to keep of each user.
+    pub budget: Option<NonZeroUsize>,
     /// The users to learn; all if it is empty. A user's model is the same either way.
     pub users: Vec<String>,
     /// How much of the coverage the embedded Prolog confirms; `None` for none.
@@ -65,7 +67,8 @@ impl Default for Learner {
         Self {
             goal: Goal::default(),
             strategy: Strategy::default(),
-            prior: Arc::new(Uniform),
+            priors: Priors::default(),
+            budget: None,
             users: Vec::new(),
             check: Some(Extent::default()),
             time_limit: None,

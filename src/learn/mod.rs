@@ -23,12 +23,18 @@
 
 mod evidence;
 mod finish;
+mod induction;
+mod labels;
 mod learner;
 mod pipeline;
 mod prior;
 mod report;
 mod stand_ins;
+mod trust;
+mod tuning;
 
 pub use learner::{Goal, HANDFUL, Learner, Progress};
-pub use prior::{Prior, Uniform};
+pub use prior::{Prior, Priors};
 pub use report::{Contradiction, LearnError, Learned, NoClauses, Source, UserReport};
+pub use trust::Trust;
+pub use tuning::Tuning;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::Tuning;
 use crate::dataset::DocumentId;
-use crate::induce::{PriceChoice, Step, Stop};
+use crate::induce::{Step, Stop};
 use crate::model::{Model, ModelError};
 use crate::prolog::{CheckError, Checked};
 use crate::taxonomy::Unknown;
@@ -15,8 +16,9 @@ pub struct Learned {
     pub model: Model,
     /// One for each user, in the model's order.
     pub reports: Vec<UserReport>,
-    /// The price of the weighted objective, if it was used.
-    pub price: Option<PriceChoice>,
+    /// How the weighted objective was applied: to users with a prior, then to those without.
+    /// It leaves out either if it had no such user.
+    pub tunings: Vec<Tuning>,
     /// What the embedded Prolog confirmed, if it was asked.
     pub checked: Option<Checked>,
 }
@@ -30,6 +32,10 @@ pub struct UserReport {
     pub likes: usize,
     /// The number of documents disliked.
     pub dislikes: usize,
+    /// How many labels the budget had no room for.
+    pub left_out: usize,
+    /// Whether a prior weighed the examples.
+    pub has_prior: bool,
     /// How many examples stood in for a class that the user gave no label of.
     pub stand_ins: usize,
     /// `consistent`, `weighted` or `custom`.

@@ -3,10 +3,12 @@
 mod bad_input;
 mod commands;
 mod export;
+mod knowledge;
 mod laws;
 mod learner;
 mod paper;
 mod plugins;
+mod priors;
 mod prolog_check;
 mod real_data;
 mod support;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use oyster::dataset::{Dataset, DocumentId};
 use oyster::induce::{Cell, Consistent, Fit, Objective, Operator, Round, Stake, Standing, Term};
-use oyster::learn::{Goal, LearnError, Learner, Prior, Source};
+use oyster::learn::{Goal, LearnError, Learner, Prior, Priors, Source};
 use oyster::logic::{Body, Literal};
 use oyster::model::Head;
 use oyster::taxonomy::Concept;
@@ -77,12 +77,12 @@ fn an_objective_decides_what_is_kept() {
 fn a_prior_decides_which_example_a_clause_starts_from() {
     let paper = dataset("fixtures/paper");
     for name in ["d1", "d2", "d3"] {
-        let prior = Arc::new(Favourite(name, 1e9));
-        let learner = Learner { prior, users: vec!["v".into()], trace: true, ..unchecked() };
+        let priors = Priors::Custom(Arc::new(Favourite(name, 1e9)));
+        let learner = Learner { priors, users: vec!["v".into()], trace: true, ..unchecked() };
         let report = learner.learn(&paper).unwrap().reports.remove(0);
         let start = report.sources[report.traces[0][0].examples[0]];
         assert_eq!(start, Source::Labelled(paper.find(name).unwrap()));
     }
-    let learner = Learner { prior: Arc::new(Favourite("d1", 0.0)), ..unchecked() };
+    let learner = Learner { priors: Priors::Custom(Arc::new(Favourite("d1", 0.0))), ..unchecked() };
     assert!(matches!(learner.learn(&paper), Err(LearnError::Prior(_))));
 }

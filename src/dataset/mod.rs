@@ -1,11 +1,16 @@
 //! Classified documents, and what users said of them.
 
+mod queries;
+
 use indexmap::IndexMap;
 use itertools::{Either, Itertools};
 use rustc_hash::FxBuildHasher;
 
 use crate::logic::{Body, Fact, Ontology, covers};
 use crate::taxonomy::Unknown;
+
+pub use queries::QueryLog;
+pub(crate) use queries::WordId;
 
 /// A document's place in its [`Dataset`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,6 +64,8 @@ pub struct Dataset {
     documents: IndexMap<String, Entry, FxBuildHasher>,
     /// What each user liked and disliked.
     pub feedback: Feedback,
+    /// What each user searched for.
+    pub queries: QueryLog,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,7 +77,8 @@ struct Entry {
 impl Dataset {
     /// A dataset with no documents yet.
     pub fn new(ontology: Ontology) -> Self {
-        Self { ontology, documents: IndexMap::default(), feedback: Feedback::new() }
+        let (documents, feedback, queries) = Default::default();
+        Self { ontology, documents, feedback, queries }
     }
 
     /// The taxonomies of types and categories.

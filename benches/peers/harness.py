@@ -1,0 +1,40 @@
+"""Builds and times oyster, and reads its tables."""
+
+import csv
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+
+
+@dataclass
+class Cost:
+    """What a command took, from start to exit."""
+
+    seconds: float
+    megabytes: float
+
+
+def build_oyster() -> Path:
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
+    return ROOT / "target/release/oyster"
+
+
+def run(command: Sequence[str | Path], output: Path) -> Cost:
+    """Runs a command under GNU time, with its standard output in a file."""
+    with output.open("w") as out, tempfile.NamedTemporaryFile("r") as usage:
+        timed = ["time", "--format=%e %M", f"--output={usage.name}", *command]
+        done = subprocess.run(timed, stdout=out, stderr=subprocess.PIPE, text=True, check=False)
+        if done.returncode != 0:
+            raise RuntimeError(done.stderr)
+        seconds, kilobytes = map(float, usage.read().split())
+    return Cost(seconds, kilobytes / 1024)
+
+
+def read_table(path: Path) -> Iterator[dict[str, str]]:
+    with path.open() as table:
+        yield from csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)

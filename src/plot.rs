@@ -1,0 +1,220 @@
+//! Line charts and histograms as SVG.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
+use plotters::coord::{Shift, types::RangedCoordf64};
+use plotters::prelude::*;
+
+pub type Error = DrawingAreaErrorKind<std::io::Error>;
+
+/// Okabe and Ito's colours, which colour-blind readers can tell apart.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(60, 60, 60),
+];
+const FONT: (&str, u32) = ("sans-serif", 16);
+
+pub struct Histogram {
+    pub title: String,
+    /// Of equal width, from 0 to `end`.
+    pub bins: Vec<usize>,
+    pub end: f64,
+}
+
+pub struct Chart {
+    pub axes: [String; 2],
+    /// The values on a logarithmic axis must be positive.
+    pub logarithmic: [bool; 2],
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub name: String,
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    /// The ends of its error bar.
+    pub range: [f64; 2],
+}
+
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, range: [y, y] }
+    }
+}
+
+/// A panel for each histogram, with a dashed line at `mark`.
+pub fn histograms(panels: &[Histogram], [x, y]: [&str; 2], mark: f64) -> Result<String, Error> {
+    let columns = panels.len().clamp(1, 3);
+    let rows = panels.len().div_ceil(columns).max(1);
+    render((400 * columns as u32, 280 * rows as u32), |sheet| {
+        for (area, Histogram { title, bins, end }) in
+            sheet.split_evenly((rows, columns)).iter().zip(panels)
+        {
+            let top = bins.iter().copied().fold(1, usize::max);
+            let top = top + top.div_ceil(20);
+            let mut chart = frame(area)
+                .caption(printable(title), FONT)
+                .build_cartesian_2d(0.0..*end, 0..top)?;
+            let mut mesh = chart.configure_mesh();
+            mesh.disable_mesh()
+                .x_labels(6)
+                .y_labels(6)
+                .label_style(FONT)
+                .x_desc(x)
+                .y_desc(y)
+                .draw()?;
+            chart.draw_series(bins.iter().enumerate().map(|(bin, &height)| {
+                let [from, to] =
+                    [0.04, 0.96].map(|side| (bin as f64 + side) * end / bins.len() as f64);
+                Rectangle::new([(from, 0), (to, height)], COLOURS[0].filled())
+            }))?;
+            chart.draw_series(DashedLineSeries::new(
+                [(mark, 0), (mark, top)],
+                5,
+                4,
+                BLACK.into(),
+            ))?;
+        }
+        Ok(())
+    })
+}
+
+impl Chart {
+    /// The legend stands to the right, where it hides nothing.
+    pub fn svg(&self) -> Result<String, Error> {
+        const PLOT: u32 = 520;
+        let longest = self.lines.iter().map(|line| line.name.chars().count()).fold(0, usize::max);
+        let height = (24 * self.lines.len() as u32 + 40).max(360);
+        render((PLOT + 56 + 8 * longest as u32, height), |sheet| {
+            let (plot, legend) = sheet.split_horizontally(PLOT);
+            let points = self.lines.iter().flat_map(|line| &line.points);
+            let xs = Axis::over(points.clone().map(|p| p.x), self.logarithmic[0]);
+            let ys = Axis::over(points.flat_map(|p| p.range), self.logarithmic[1]);
+            let mut chart = frame(&plot).build_cartesian_2d(xs, ys)?;
+            (chart.configure_mesh().disable_x_mesh().max_light_lines(0))
+                .bold_line_style(BLACK.mix(0.1))
+                .x_labels(7)
+                .y_labels(7)
+                .x_label_formatter(&tick)
+                .y_label_formatter(&tick)
+                .label_style(FONT)
+                .x_desc(printable(&self.axes[0]))
+                .y_desc(printable(&self.axes[1]))
+                .draw()?;
+            for (number, Line { name, points }) in self.lines.iter().enumerate() {
+                let colour = COLOURS[number % COLOURS.len()];
+                let places = points.iter().map(|p| (p.x, p.y));
+                chart.draw_series(LineSeries::new(places.clone(), colour.stroke_width(2)))?;
+                chart.draw_series(points.iter().map(|point| {
+                    let ends = point.range.map(|end| (point.x, end));
+                    PathElement::new(ends, colour.mix(0.6))
+                }))?;
+                let row = 24 * number as i32 + 24;
+                legend.draw(&PathElement::new([(4, row), (32, row)], colour.stroke_width(2)))?;
+                legend.draw(&Text::new(printable(name), (40, row - 6), FONT))?;
+                let (left, top) = legend.get_base_pixel();
+                for centre in
+                    places.map(|p| chart.backend_coord(&p)).chain([(left + 18, top + row)])
+                {
+                    sheet.draw(&marker(number, centre, colour))?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Each line has its own shape, so that a chart reads in grey too.
+fn marker(number: usize, (x, y): (i32, i32), colour: RGBColor) -> Polygon<(i32, i32)> {
+    const SHAPES: [&[(i32, i32)]; 5] = [
+        &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+        &[(0, -6), (5, 4), (-5, 4)],
+        &[(0, -6), (5, 0), (0, 6), (-5, 0)],
+        &[(0, 6), (5, -4), (-5, -4)],
+        &[(-2, -4), (2, -4), (5, 0), (2, 4), (-2, 4), (-5, 0)],
+    ];
+    let corners = SHAPES[number % SHAPES.len()].iter().map(|(dx, dy)| (x + dx, y + dy));
+    Polygon::new(corners.collect_vec(), colour.filled())
+}
+
+/// Linear or logarithmic, and a little longer than its values need.
+struct Axis {
+    is_logarithmic: bool,
+    places: RangedCoordf64,
+}
+
+impl Axis {
+    fn over(values: impl Iterator<Item = f64>, is_logarithmic: bool) -> Self {
+        let places = values.map(|value| if is_logarithmic { value.log10() } else { value });
+        let (low, high) =
+            places.filter(|p| p.is_finite()).minmax().into_option().unwrap_or((0.0, 1.0));
+        let margin = if high > low { (high - low) / 20.0 } else { 0.5 };
+        Self { is_logarithmic, places: (low - margin..high + margin).into() }
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        self.places.map(&if self.is_logarithmic { value.log10() } else { *value }, pixels)
+    }
+
+    fn key_points<H: KeyPointHint>(&self, hint: H) -> Vec<f64> {
+        let Range { start, end } = self.places.range();
+        if !self.is_logarithmic {
+            return self.places.key_points(hint);
+        }
+        let steps: &[f64] = if end - start > 2.8 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let ticks = (start.floor() as i32..=end as i32)
+            .cartesian_product(steps)
+            .map(|(decade, step)| 10f64.powi(decade) * step);
+        ticks.filter(|tick| self.range().contains(tick)).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        let Range { start, end } = self.places.range();
+        if self.is_logarithmic { 10f64.powf(start)..10f64.powf(end) } else { start..end }
+    }
+}
+
+fn tick(value: &f64) -> String {
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
+}
+
+type Sheet<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+fn render(
+    size: (u32, u32),
+    draw: impl FnOnce(&Sheet) -> Result<(), Error>,
+) -> Result<String, Error> {
+    let mut svg = String::new();
+    let sheet = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    sheet.fill(&WHITE).and_then(|()| draw(&sheet)).and_then(|()| sheet.present())?;
+    drop(sheet);
+    Ok(svg)
+}
+
+fn frame<'a, 'b>(area: &'a Sheet<'b>) -> ChartBuilder<'a, 'a, SVGBackend<'b>> {
+    let mut builder = ChartBuilder::on(area);
+    builder.margin(12).x_label_area_size(44).y_label_area_size(64);
+    builder
+}
+
+/// XML has no way to write most control characters.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
