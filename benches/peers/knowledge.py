@@ -112,8 +112,8 @@ def main(scratch: Path) -> None:
     write_log(logs[1], entries, SLICE)
 
     output = scratch / "scores.tsv"
-    arguments = ["knowledge", "--wordnet", WORDNET, "--queries", logs[0], "--topic", *TOPICS]
-    ours = run([build_oyster(), *arguments], output)
+    arguments = ["knowledge", "--wordnet", str(WORDNET), "--queries", str(logs[0]), "--topic"]
+    ours = run([build_oyster(), *arguments, *TOPICS], output)
     scores = {(row["user"], row["topic"]): float(row["knowledge"]) for row in read_table(output)}
 
     # The first pass fills NLTK's cache of synsets, as it would be for most of a whole log.
