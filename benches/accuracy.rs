@@ -61,7 +61,7 @@ fn split(dataset: &Dataset) -> (Feedback, Feedback) {
 fn measure(dataset: &Dataset, model: &UserModel, test: &[Label]) -> Option<[f64; 3]> {
     let judge = |l: &Label| model.judge(dataset.ontology(), dataset.document(l.document).facts);
     let right = test.iter().filter(|l| judge(l).verdict(Policy::default()) == l.liked).count();
-    let auc = auc(&test.iter().map(|l| (judge(l).log_odds, l.liked)).collect_vec())?;
+    let auc = auc(test.iter().map(|l| (judge(l).log_odds, l.liked)))?;
     Some([right as f64 / test.len() as f64, auc, model.literals() as f64])
 }
 

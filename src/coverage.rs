@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 pub use fixedbitset::FixedBitSet as Cover;
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -93,6 +94,16 @@ impl Index {
             documents.iter().all(|&document| column.contains(document))
         });
         self.lowest(&above)
+    }
+
+    /// The facts that hold of at least `support` documents but not of all. Of those that hold of
+    /// the same documents, only the last in the order of facts, which none of them lies below.
+    pub fn features(&self, support: usize) -> Vec<Fact> {
+        let common = (0..self.nodes.len() as FactId)
+            .rev()
+            .filter(|&id| (support..self.documents).contains(&self.column(id).support));
+        let distinct = common.unique_by(|&id| &self.column(id).cover);
+        distinct.map(|id| self.fact(id)).sorted_unstable().collect()
     }
 
     /// All documents.

@@ -91,6 +91,37 @@ pub fn histograms(panels: &[Histogram], [x, y]: [&str; 2], mark: f64) -> Result<
     })
 }
 
+/// A row for each line, with the range of its first point.
+pub fn intervals(lines: &[Line], axis: &str) -> Result<String, Error> {
+    let names =
+        24 + 8 * lines.iter().map(|line| line.name.chars().count() as u32).fold(0, u32::max);
+    render((names + 440, 30 * lines.len() as u32 + 70), |sheet| {
+        let points = lines.iter().filter_map(|line| Some((&line.name, line.points.first()?)));
+        let xs = Axis::over(points.clone().flat_map(|(_, point)| point.range), false);
+        let mut chart = frame(sheet)
+            .margin_left(names)
+            .y_label_area_size(0)
+            .build_cartesian_2d(xs, lines.len() as f64 - 0.5..-0.5)?;
+        (chart.configure_mesh().disable_y_mesh().max_light_lines(0))
+            .bold_line_style(BLACK.mix(0.1))
+            .x_labels(7)
+            .x_label_formatter(&tick)
+            .label_style(FONT)
+            .x_desc(axis)
+            .draw()?;
+        for (row, (name, point)) in (0..).map(f64::from).zip(points) {
+            chart.draw_series([PathElement::new(
+                point.range.map(|end| (end, row)),
+                COLOURS[0].stroke_width(2),
+            )])?;
+            let centre = chart.backend_coord(&(point.y, row));
+            sheet.draw(&marker(0, centre, COLOURS[0]))?;
+            sheet.draw(&Text::new(printable(name), (8, centre.1 - 6), FONT))?;
+        }
+        Ok(())
+    })
+}
+
 impl Chart {
     /// The legend stands to the right, where it hides nothing.
     pub fn svg(&self) -> Result<String, Error> {

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::input::{Labels, ModelAndData};
 use super::{metric::MetricSettings, output::print};
 use crate::dataset::{Dataset, Document, DocumentId};
+use crate::formats::sign;
 use crate::logic::Literal;
 use crate::model::{Clause, Definition, Model, Policy, prove};
 use crate::prolog::Notation;
@@ -115,7 +116,7 @@ impl Explain {
             bias: user_model.bias,
             judged: document.map(|document| {
                 let judgement = user_model.judge(ontology, document.facts);
-                let verdict = if judgement.verdict(Policy::default()) { "+" } else { "-" };
+                let verdict = sign(judgement.verdict(Policy::default()));
                 Judged {
                     document: Named::new(document, &knowns),
                     score: judgement.score(),

@@ -1,15 +1,19 @@
 //! The arguments that name a dataset and a model.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use itertools::Itertools;
 
-use super::output::say;
+use super::{output::say, summary};
 use crate::dataset::Dataset;
-use crate::formats::{DatasetFiles, Error, Note, read_model};
+use crate::formats::{DatasetFiles, Error, ModelFile, Note, read_text};
 use crate::model::{Model, UserModel};
+use crate::prolog::Background;
+use crate::taxonomy::Unknown;
+
+const MAX_RULES_BYTES: usize = 1 << 28;
 
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
@@ -17,7 +21,7 @@ pub struct Data {
     /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv, types.tsv and
     /// queries.tsv
     #[arg(value_name = "DATA", required_unless_present = "documents", help_heading = None::<&str>)]
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
     /// Table of category, parent, label?, keywords?
     #[arg(long, value_name = "FILE")]
     categories: Option<PathBuf>,
@@ -37,6 +41,12 @@ pub struct Data {
     /// Leave out classifications with a lower probability
     #[arg(long, value_name = "P", default_value_t = DatasetFiles::default().min_probability, value_parser = share)]
     min_probability: f64,
+    /// Run these Prolog rules, which define derived(Document, Type$Category), to classify further
+    #[arg(long, value_name = "FILE")]
+    pub background: Option<PathBuf>,
+    /// The most inferences that the rules may take for one document
+    #[arg(long, value_name = "N", default_value_t = Background::INFERENCES)]
+    inference_limit: u32,
 }
 
 /// What a command does with the feedback table.
@@ -84,7 +94,32 @@ impl Data {
                 folder.join(format!("{table}.tsv")).display()
             );
         }
-        noting(|notes| files.read(notes))
+        let dataset = noting(|notes| files.read(notes))?;
+        let Some(path) = &self.background else {
+            return Ok(dataset);
+        };
+        let rules = read_text(path, MAX_RULES_BYTES)?;
+        let derived = Background { rules, inferences: self.inference_limit }.apply(&dataset);
+        let derived = derived.with_context(|| path.display().to_string())?;
+        summary::derived(&dataset, &derived);
+        Ok(derived)
+    }
+
+    /// Every file that is read.
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.files()?.paths().chain(self.background.clone()).collect())
+    }
+
+    /// Reads a model, which must get the background rules that it was learned with.
+    pub fn read_model(&self, path: &Path, dataset: &Dataset) -> Result<Model> {
+        let file = ModelFile::read(path)?;
+        if let (None, Some(name)) = (&self.background, file.background()) {
+            bail!(
+                "{} rests on background rules; name them with --background {name}",
+                path.display()
+            );
+        }
+        Ok(file.model(dataset.ontology())?)
     }
 }
 
@@ -115,7 +150,7 @@ impl ModelAndData {
     }
 
     fn with_model(&self, dataset: Dataset) -> Result<(Model, Dataset)> {
-        Ok((read_model(&self.model, dataset.ontology())?, dataset))
+        Ok((self.data.read_model(&self.model, &dataset)?, dataset))
     }
 }
 
@@ -131,9 +166,15 @@ impl Users {
         self.names.is_empty() || self.names.iter().any(|name| name == user)
     }
 
+    /// Fails if one is named who is not among `known`.
+    pub fn verify<'a>(&self, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), Unknown> {
+        let stranger = self.names.iter().find(|name| !known.clone().contains(name.as_str()));
+        stranger.map_or(Ok(()), |name| Err(Unknown::among("user", name, known)))
+    }
+
     /// The models of those named, or of all.
     pub fn of<'a>(&self, model: &'a Model) -> Result<Vec<(&'a str, &'a UserModel)>> {
-        self.names.iter().try_for_each(|name| model.user(name).map(drop))?;
+        self.verify(model.users().keys().map(String::as_str))?;
         let all = model.users().iter().map(|(user, model)| (user.as_str(), model));
         Ok(all.filter(|(user, _)| self.includes(user)).collect_vec())
     }

@@ -14,7 +14,7 @@ use crate::dataset::QueryLog;
 use crate::formats::{DatasetFiles, read_queries, read_taxonomy, replace_file};
 use crate::knowledge::{BINS, Knowledge, KnowledgeModel, Metric, Network, Topic};
 use crate::plot::{self, Chart, Histogram, Line, Point};
-use crate::taxonomy::Unknown;
+
 use crate::text::count;
 
 /// Score what users know of topics, by what they searched for
@@ -103,10 +103,7 @@ impl KnowledgeCommand {
         ensure!(!files.queries.is_empty(), "there is no query log; name one with --queries FILE");
         let mut log = QueryLog::default();
         noting(|notes| files.queries.iter().try_for_each(|f| read_queries(f, &mut log, notes)))?;
-        if let Some(stranger) = self.users.names.iter().find(|u| !log.users().contains(u.as_str()))
-        {
-            return Err(Unknown::among("user", stranger, log.users()).into());
-        }
+        self.users.verify(log.users())?;
         if let Some(share) = self.most_active {
             let all = count(log.users().len(), "user");
             log.keep_most_active(share);

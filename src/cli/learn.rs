@@ -39,7 +39,7 @@ pub struct Learn {
 impl Learn {
     pub fn run(self) -> Result<()> {
         let start = Instant::now();
-        self.destination.verify(self.data.files()?.paths())?;
+        self.destination.verify(self.data.paths()?)?;
         let learner = self.settings.learner()?;
         let dataset = self.data.read_with_queries(Labels::Needed)?;
         let meter = Meter::new();
@@ -50,8 +50,10 @@ impl Learn {
             progress: Arc::new(move |progress| meter.show(progress)),
             ..learner
         };
-        let learned = learner.learn(&dataset)?;
+        let mut learned = learner.learn(&dataset)?;
         drop(learner);
+        let rules = self.data.background.as_ref().and_then(|path| path.file_name());
+        learned.model.background = rules.map(|name| name.display().to_string());
 
         if self.trace {
             summary::trace(&learned, &dataset);

@@ -3,8 +3,12 @@
 mod ask;
 mod check;
 mod clauses;
+mod contender;
+mod evaluate;
+mod experiment;
 mod explain;
 mod export;
+mod generate;
 mod input;
 mod knowledge;
 mod learn;
@@ -12,7 +16,9 @@ mod metric;
 mod output;
 mod predict;
 mod progress;
+mod protocol;
 mod settings;
+mod split;
 mod summary;
 
 use std::io::ErrorKind;
@@ -49,6 +55,10 @@ enum Command {
     Export(export::Export),
     Knowledge(knowledge::KnowledgeCommand),
     Ask(ask::Ask),
+    Generate(generate::Generate),
+    Split(split::SplitCommand),
+    Evaluate(evaluate::Evaluate),
+    Experiment(experiment::Experiment),
 }
 
 /// Runs the command that the process was started with.
@@ -74,6 +84,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Export(command) => command.run(),
         Command::Knowledge(command) => command.run(),
         Command::Ask(command) => command.run(),
+        Command::Generate(command) => command.run(),
+        Command::Split(command) => command.run(),
+        Command::Evaluate(command) => command.run(),
+        Command::Experiment(command) => command.run(),
     }
 }
 

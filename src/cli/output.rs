@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::Value;
 
@@ -35,6 +35,13 @@ impl Destination {
             None => print(text),
         }
     }
+}
+
+/// Fails now, and not after the work, unless a folder can be made here without destroying anything.
+pub fn verify_new_folder(path: &Path) -> Result<()> {
+    let is_free = path.read_dir().map_or(!path.exists(), |mut entries| entries.next().is_none());
+    ensure!(is_free, "{}: the output must be a new or empty folder", path.display());
+    Ok(())
 }
 
 /// Fails now, and not after the work, if writing could not succeed or would destroy an input.
@@ -81,20 +88,20 @@ impl From<Option<f64>> for Cell<'_> {
 /// Streams rows to standard output.
 pub struct Table {
     out: BufWriter<StdoutLock<'static>>,
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     json: bool,
     is_empty: bool,
 }
 
 impl Format {
     /// Starts a table with these columns, which spaces separate.
-    pub fn table(&self, columns: &'static str) -> Result<Table> {
+    pub fn table(&self, columns: &str) -> Result<Table> {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         match self.json {
             true => write!(out, "[")?,
             false => writeln!(out, "{}", columns.replace(' ', "\t"))?,
         }
-        let columns = columns.split(' ').collect();
+        let columns = columns.split(' ').map(str::to_owned).collect();
         Ok(Table { out, columns, json: self.json, is_empty: true })
     }
 }
@@ -110,7 +117,7 @@ impl Table {
                 Cell::Flag(flag) => flag.into(),
                 Cell::Empty => Value::Null,
             });
-            let object = Value::from_iter(self.columns.iter().copied().zip(values));
+            let object = Value::from_iter(self.columns.iter().cloned().zip(values));
             write!(self.out, "{}\n{object}", if self.is_empty { "" } else { "," })?;
         } else {
             for (position, cell) in (1..).zip(cells) {

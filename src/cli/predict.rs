@@ -11,7 +11,7 @@ use super::output::Cell::{Count, Number, Text};
 use super::output::Format;
 use crate::coverage::Index;
 use crate::dataset::Document;
-use crate::formats::read_pairs;
+use crate::formats::{read_pairs, sign};
 use crate::model::{Judgement, Policy, UserModel};
 use crate::taxonomy::Unknown;
 
@@ -76,7 +76,7 @@ impl Predict {
                 Text(user),
                 Text(document.name),
                 Number(judgement.score()),
-                Text(if judgement.verdict(policy) { "+" } else { "-" }),
+                Text(sign(judgement.verdict(policy))),
                 Count(judgement.pinterest),
                 Count(judgement.ninterest),
             ])

@@ -37,7 +37,7 @@ pub struct Settings {
     time_limit: Option<f64>,
     /// The same input and seed give the same result
     #[arg(long, default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
     #[command(flatten)]
     metric: MetricSettings,
 }

@@ -10,6 +10,7 @@ use crate::induce::Stop;
 use crate::learn::{Contradiction, Learned, Source, Tuning, UserReport};
 use crate::model::UserModel;
 use crate::prolog::{Atom, Checked, Notation};
+use crate::taxonomy::{Concept, Taxonomy};
 use crate::text::count;
 
 /// How many items of a list a summary spells out.
@@ -129,5 +130,25 @@ pub fn trace(learned: &Learned, dataset: &Dataset) {
             }
             say!("");
         }
+    }
+}
+
+/// Names the new concepts, so that a misspelt one shows.
+pub fn derived(before: &Dataset, after: &Dataset) {
+    fn new<'a, C: Concept>(
+        before: &'a Taxonomy<C>,
+        after: &'a Taxonomy<C>,
+    ) -> impl Iterator<Item = String> {
+        let ids = after.concepts().map(|concept| after.id(concept));
+        ids.filter(|id| before.get(id).is_none()).map(|id| format!("{} {}", C::KIND, Atom(id)))
+    }
+    let size = |dataset: &Dataset| dataset.documents().map(|d| d.facts.len()).sum::<usize>();
+    say!("The background rules added {}.", count(size(after) - size(before), "classification"));
+    let (before, after) = (before.ontology(), after.ontology());
+    let new = new(&before.types, &after.types)
+        .chain(new(&before.categories, &after.categories))
+        .collect_vec();
+    if !new.is_empty() {
+        say!("They added {}: {}", count(new.len(), "concept"), new.iter().take(SHOWN).join(", "));
     }
 }

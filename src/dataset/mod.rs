@@ -3,11 +3,11 @@
 mod queries;
 
 use indexmap::IndexMap;
-use itertools::{Either, Itertools};
+use itertools::{Either, Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
 use crate::logic::{Body, Fact, Ontology, covers};
-use crate::taxonomy::Unknown;
+use crate::taxonomy::{Concept, Unknown};
 
 pub use queries::QueryLog;
 pub(crate) use queries::WordId;
@@ -86,12 +86,34 @@ impl Dataset {
         &self.ontology
     }
 
+    /// The same documents, feedback and queries over other taxonomies.
+    ///
+    /// Concepts are matched by id. One that is missing gives way to its nearest ancestors that are not.
+    pub fn over(&self, ontology: Ontology) -> Self {
+        let types = self.ontology.types.images(&ontology.types);
+        let categories = self.ontology.categories.images(&ontology.categories);
+        let mut other = Self {
+            feedback: self.feedback.clone(),
+            queries: self.queries.clone(),
+            ..Self::new(ontology)
+        };
+        for Document { name, title, facts, .. } in self.documents() {
+            let images = facts
+                .iter()
+                .flat_map(|f| iproduct!(&types[f.ty.index()], &categories[f.category.index()]));
+            let facts = images.map(|(&ty, &category)| Fact { ty, category });
+            let document = other.classify(name, facts);
+            other.set_title(document, title);
+        }
+        other
+    }
+
     /// Adds classifications to the document `name`, which is created if it is new.
     pub fn classify(&mut self, name: &str, facts: impl IntoIterator<Item = Fact>) -> DocumentId {
         let index = (self.documents.get_index_of(name))
             .unwrap_or_else(|| self.documents.insert_full(name.into(), Entry::default()).0);
         let known = &mut self.documents[index].facts;
-        for fact in facts {
+        for fact in facts.into_iter().filter(|&fact| fact != Fact::TOP) {
             if let Err(position) = known.binary_search(&fact) {
                 known.insert(position, fact);
             }

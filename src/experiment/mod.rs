@@ -1,7 +1,29 @@
-//! Synthetic worlds with a known true model.
+//! Synthetic worlds, evaluation, and grids of both.
+//!
+//! ```
+//! use oyster::experiment::{Predictor, Threshold, WorldSpec};
+//! use oyster::validation::{Measure, Protocol};
+//!
+//! let dataset = WorldSpec::default().generate()?.dataset;
+//! let splits = Protocol::Folds(3).split(&dataset.feedback, 0);
+//! let accuracy = |predictor: Predictor| {
+//!     let users = predictor.evaluate(&dataset, &splits, Threshold::At(0.5));
+//!     users.map(|users| users["u1"].measures()[&Measure::Accuracy])
+//! };
+//! assert!(accuracy(Predictor::Learner(Box::default()))? > accuracy(Predictor::Majority)?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod ablation;
+mod evaluation;
 mod expert;
 mod planting;
+mod results;
 mod world;
+mod world_spec;
 
-pub use world::{World, WorldError, WorldSpec};
+pub use ablation::{Ablation, coarsened};
+pub use evaluation::{EvaluationError, Predictor, Tested, Threshold};
+pub use results::{Comparison, Condition, Results, Row};
+pub use world::{World, WorldError};
+pub use world_spec::WorldSpec;

@@ -2,91 +2,27 @@
 
 use itertools::Itertools;
 use rand::Rng;
-use serde::{Deserialize, Serialize};
+use rand::seq::SliceRandom;
 
-use super::{expert::Expert, planting};
+use super::{WorldSpec, expert::Expert, planting};
 use crate::dataset::{Dataset, Feedback, Label};
-use crate::logic::Ontology;
-use crate::model::{Model, ModelError, Policy};
-use crate::random::stream;
-use crate::taxonomy::Cycle;
-
-/// What kind of world to generate.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct WorldSpec {
-    /// The number of categories.
-    pub categories: usize,
-    /// The number of types, on two levels.
-    pub types: usize,
-    /// The most levels of categories.
-    pub depth: usize,
-    /// The share of categories that have a second parent.
-    pub second_parents: f64,
-    /// The number of users.
-    pub users: usize,
-    /// The number of hidden models. Users take them in turn.
-    pub groups: usize,
-    /// Training labels for each user.
-    pub labels: usize,
-    /// Test labels for each user, on other documents and without noise.
-    pub test_labels: usize,
-    /// `pinterest` clauses in a hidden model.
-    pub interests: usize,
-    /// Literals in each of them.
-    pub literals: usize,
-    /// `ninterest` clauses in a hidden model, of two literals each.
-    pub exceptions: usize,
-    /// The share of documents made to fit a clause but for one literal, which is lifted a step.
-    pub near_misses: f64,
-    /// The share of training labels that are flipped.
-    pub label_noise: f64,
-    /// Queries for each user, nine in ten of them on topics that the user knows.
-    pub queries: usize,
-    /// The level of the categories that are topics, each known or not with all below it.
-    pub topic_level: usize,
-    /// The share of topics that a user knows.
-    pub known_topics: f64,
-    /// The further share of labels that are flipped on a document wholly about unknown topics.
-    pub ignorance_noise: f64,
-    /// The same seed gives the same world.
-    pub seed: u64,
-}
-
-impl Default for WorldSpec {
-    fn default() -> Self {
-        Self {
-            categories: 3_400,
-            types: 32,
-            depth: 5,
-            second_parents: 0.1,
-            users: 1,
-            groups: 1,
-            labels: 500,
-            test_labels: 2_000,
-            interests: 5,
-            literals: 2,
-            exceptions: 1,
-            near_misses: 0.4,
-            label_noise: 0.1,
-            queries: 0,
-            topic_level: 3,
-            known_topics: 0.5,
-            ignorance_noise: 0.0,
-            seed: 0,
-        }
-    }
-}
+use crate::formats::{dataset_tables, feedback_table, model_text, tsv_row};
+use crate::logic::{Body, Class, Fact, Literal, Ontology};
+use crate::model::{Clause, Definition, Model, ModelError, Policy, UserModel};
+use crate::random::{Random, stream};
+use crate::taxonomy::{Category, Concept, Cycle};
 
 /// A generated dataset, with the truth about it.
 #[derive(Clone, Debug)]
 pub struct World {
-    /// The documents, and the training labels.
+    /// The documents, the training labels and the queries.
     pub dataset: Dataset,
     /// The test labels.
     pub test: Feedback,
-    /// Each user's hidden model.
+    /// Each user's hidden model. It defines each hidden category as an invented one.
     pub truth: Model,
+    /// Each user's group, from 1.
+    pub groups: Vec<usize>,
 }
 
 /// A [`WorldSpec`] that describes no world.
@@ -119,64 +55,126 @@ impl WorldSpec {
         };
         let tastes =
             (0..self.groups).map(|_| planting::taste(&ontology, self, random)).collect_vec();
-
         let mut dataset = Dataset::new(ontology.clone());
-        let size = self.labels + self.test_labels;
-        let mut pools = Vec::new();
-        for taste in &tastes {
-            let pool = (0..size).map(|_| {
-                let facts = planting::document(&ontology, self, taste, random);
-                let liked = taste.judge(&ontology, &facts).verdict(Policy::default());
-                Label::new(
-                    dataset.classify(&format!("d{}", dataset.documents().len() + 1), facts),
-                    liked,
-                )
-            });
-            pools.push(pool.collect_vec());
-        }
+        let pools =
+            tastes.iter().map(|t| self.pool(&ontology, t, &mut dataset, random)).collect_vec();
 
-        let (mut test, mut truth) = (Feedback::new(), Model::default());
-        for (number, (taste, pool)) in (1..=self.users).zip(tastes.iter().zip(&pools).cycle()) {
-            let user = format!("u{number}");
-            let drawn = rand::seq::index::sample(random, pool.len(), size);
+        let groups = (1..=self.groups).cycle().take(self.users).collect_vec();
+        let mut test = Feedback::new();
+        for (number, group) in (1..).zip(&groups) {
+            let (user, pool) = (format!("u{number}"), &pools[group - 1]);
+            let drawn =
+                rand::seq::index::sample(random, pool.len(), self.labels + self.test_labels);
             let mut labels = drawn.into_iter().map(|i| pool[i]).collect_vec();
             test.insert(user.clone(), labels.split_off(self.labels));
             let expert = Expert::new(&ontology.categories, self, stream(self.seed, &user));
             for label in &mut labels {
                 let ignorance = expert.ignorance(dataset.document(label.document).facts);
-                label.liked ^= random
-                    .random_bool((self.label_noise + self.ignorance_noise * ignorance).min(1.0));
+                let noise = self.label_noise + self.ignorance_noise * ignorance;
+                label.liked ^= random.random_bool(noise.min(1.0));
             }
             expert.queries(self.queries).for_each(|query| dataset.queries.record(&user, &query));
-            truth.insert(&ontology, &user, taste.clone())?;
             dataset.feedback.insert(user, labels);
         }
-        Ok(World { dataset, test, truth })
+
+        let hidden = self.choose_hidden(&ontology, &tastes, random)?;
+        if !hidden.is_empty() {
+            let categories = ontology.categories.restricted(|category| !hidden.contains(&category));
+            dataset = dataset.over(Ontology { categories, ..ontology.clone() });
+        }
+        let view = View { whole: &ontology, seen: dataset.ontology() };
+        let mut truth = Model::default();
+        for category in hidden {
+            let name = ontology.categories.id(category);
+            truth.define(view.seen, name, Definition::Any(view.class(category)))?;
+        }
+        for (user, group) in dataset.feedback.keys().zip(&groups) {
+            truth.insert(view.seen, user, view.model(&tastes[group - 1]))?;
+        }
+        Ok(World { dataset, test, truth, groups })
     }
 
-    fn validate(&self) -> Result<(), WorldError> {
-        let counts = [
-            ("categories", self.categories),
-            ("depth", self.depth),
-            ("users", self.users),
-            ("groups", self.groups),
-            ("labels", self.labels),
-            ("interests", self.interests),
-            ("literals", self.literals),
-        ];
-        let shares = [
-            ("second_parents", self.second_parents),
-            ("near_misses", self.near_misses),
-            ("label_noise", self.label_noise),
-            ("known_topics", self.known_topics),
-            ("ignorance_noise", self.ignorance_noise),
-        ];
-        if let Some((name, _)) = counts.into_iter().find(|&(_, count)| count == 0) {
-            return Err(WorldError::Range(name, "at least 1"));
-        }
-        match shares.into_iter().find(|(_, share)| !(0.0..=1.0).contains(share)) {
-            Some((name, _)) => Err(WorldError::Range(name, "from 0 to 1")),
-            None => Ok(()),
-        }
+    /// Adds one group's documents. Their labels go by what they are about, not by what is recorded.
+    fn pool(
+        &self,
+        ontology: &Ontology,
+        taste: &UserModel,
+        dataset: &mut Dataset,
+        random: &mut Random,
+    ) -> Vec<Label> {
+        let classifier =
+            &mut stream(self.seed, &format!("classifier {}", dataset.documents().len()));
+        let labels = (0..self.documents.max(self.labels + self.test_labels)).map(|_| {
+            let facts = planting::document(ontology, self, taste, random);
+            let liked = taste.judge(ontology, &facts).verdict(Policy::default());
+            let recorded =
+                facts.into_iter().map(|fact| match classifier.random_bool(self.classifier_noise) {
+                    true => Fact {
+                        category: planting::leaf(&ontology.categories, Category::TOP, classifier),
+                        ..fact
+                    },
+                    false => fact,
+                });
+            let name = format!("d{}", dataset.documents().len() + 1);
+            Label::new(dataset.classify(&name, recorded), liked)
+        });
+        labels.collect()
+    }
+
+    fn choose_hidden(
+        &self,
+        ontology: &Ontology,
+        tastes: &[UserModel],
+        random: &mut Random,
+    ) -> Result<Vec<Category>, WorldError> {
+        let interests = tastes.iter().flat_map(|taste| &taste.clauses[..self.interests]);
+        let named =
+            interests.flat_map(|c| c.body.literals()).flat_map(Literal::facts).map(|f| f.category);
+        let mut inner =
+            named.unique().filter(|&c| ontology.categories.children(c).len() > 1).collect_vec();
+        inner.shuffle(random);
+        let range = WorldError::Range("hidden_categories", "no more than the hidden models name");
+        inner.get(..self.hidden_categories).map(<[_]>::to_vec).ok_or(range)
+    }
+}
+
+impl World {
+    /// The files of its folder: the dataset's tables, `test.tsv`, `groups.tsv` and `truth.pl`.
+    pub fn files(&self) -> Vec<(String, String)> {
+        let members = self.dataset.feedback.keys().zip(&self.groups);
+        let groups = members.map(|(user, group)| tsv_row([user, &group.to_string()]));
+        let mut files = dataset_tables(&self.dataset);
+        files.extend([
+            ("test.tsv".into(), feedback_table(&self.dataset, &self.test)),
+            ("groups.tsv".into(), [tsv_row(["user", "group"])].into_iter().chain(groups).collect()),
+            ("truth.pl".into(), model_text(&self.truth, &self.dataset)),
+        ]);
+        files
+    }
+}
+
+/// Says in the taxonomy that the learner sees what a hidden model says in the whole one.
+struct View<'a> {
+    whole: &'a Ontology,
+    seen: &'a Ontology,
+}
+
+impl View<'_> {
+    fn class(&self, category: Category) -> Class {
+        let (whole, seen) = (&self.whole.categories, &self.seen.categories);
+        seen.get(whole.id(category)).map(Class::from).unwrap_or_else(|| {
+            let below =
+                whole.descendants(category).into_iter().filter_map(|c| seen.get(whole.id(c)));
+            Class::any(seen, below).expect("leaves are never hidden")
+        })
+    }
+
+    fn model(&self, model: &UserModel) -> UserModel {
+        let clauses = model.clauses.iter().map(|clause| {
+            let facts = clause.body.literals().iter().flat_map(Literal::facts);
+            let literals = facts.map(|fact| Literal::new(fact.ty, self.class(fact.category)));
+            Clause { body: Body::new(self.seen, literals), ..clause.clone() }
+        });
+        UserModel::new(clauses.collect())
     }
 }

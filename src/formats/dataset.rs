@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::table::{Column, Table};
-use super::{Cause, Error, Note, read_queries, read_taxonomy};
-use crate::dataset::{Dataset, DocumentId, Label};
+use super::{Cause, Error, Note, read_feedback, read_queries, read_taxonomy};
+use crate::dataset::Dataset;
 use crate::logic::{Fact, Ontology};
-use crate::taxonomy::{Concept, TOP, Taxonomy, Unknown};
-
-const MAX_WEIGHT: f64 = 1e12;
+use crate::taxonomy::{Concept, TOP, Taxonomy};
 
 /// Where the tables of a dataset are.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,13 +89,13 @@ impl DatasetFiles {
             let facts = facts
                 .into_iter()
                 .map(|(ty, category)| Fact { ty: type_of[ty], category: category_of[category] });
-            let document = dataset.classify(&name, facts.filter(|&fact| fact != Fact::TOP));
+            let document = dataset.classify(&name, facts);
             if dataset.document(document).title.is_empty() {
                 dataset.set_title(document, &title);
             }
         }
         if let Some(path) = &self.feedback {
-            read_feedback(path, &mut dataset, notes)?;
+            dataset.feedback = read_feedback(path, &dataset, notes)?;
         }
         for path in &self.queries {
             read_queries(path, &mut dataset.queries, notes)?;
@@ -128,7 +126,7 @@ impl DatasetFiles {
                 current.title = table.get(title).to_owned();
             }
             let fact = (types.number(&table, ty)?, categories.number(&table, category)?);
-            if table.number(probability, 1.0)?.is_none_or(|p| p >= self.min_probability) {
+            if table.number(probability, 0.0..=1.0)?.is_none_or(|p| p >= self.min_probability) {
                 current.facts.push(fact);
             } else {
                 let text = || {
@@ -190,61 +188,4 @@ impl<C: Concept> Concepts<C> {
             }
         }
     }
-}
-
-fn read_feedback(path: &Path, dataset: &mut Dataset, notes: &mut Vec<Note>) -> Result<(), Error> {
-    let (mut table, [user, document, label]) =
-        Table::open(path, [&["user"], &["document"], &["label"]])?;
-    let weight = table.column(&["weight"])?;
-    let (mut unknown, mut first_unknown) = (None, None);
-    while table.advance()? {
-        let (user, name) = (table.require(user)?, table.require(document)?);
-        let liked =
-            parse_label(table.get(label)).ok_or_else(|| table.unexpected(label, "+ or -"))?;
-        let weight = table.number(weight, MAX_WEIGHT)?.unwrap_or(1.0);
-        match dataset.get(name) {
-            _ if weight == 0.0 => {}
-            Some(document) => dataset.label(user, Label { document, liked, weight }),
-            None => {
-                first_unknown.get_or_insert_with(|| name.to_owned());
-                let text =
-                    || format!("labels of unknown documents, such as '{name}', were left out");
-                Note::tally(&mut unknown, path, table.line(), text);
-            }
-        }
-    }
-    // If no document is known, the tables do not belong together.
-    if let Some(name) = first_unknown.filter(|_| dataset.feedback.is_empty()) {
-        let line = unknown.as_ref().map(|note| note.line);
-        dataset.find(&name).map_err(|cause| Error::new(path, line, cause))?;
-    }
-    notes.extend(unknown);
-    Ok(())
-}
-
-fn parse_label(cell: &str) -> Option<bool> {
-    const LIKES: [&str; 7] = ["+", "1", "+1", "1.0", "yes", "true", "like"];
-    const DISLIKES: [&str; 10] =
-        ["-", "0", "-1", "0.0", "-1.0", "no", "false", "dislike", "−", "–"];
-    let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-    (among(&LIKES).then_some(true)).or_else(|| among(&DISLIKES).then_some(false))
-}
-
-/// Reads the `user` and `document` columns of a table.
-///
-/// `user` turns a name into what the caller wants of it, or into `None` to skip the row.
-pub fn read_pairs<U>(
-    path: &Path,
-    dataset: &Dataset,
-    user: impl Fn(&str) -> Result<Option<U>, Unknown>,
-) -> Result<Vec<(U, DocumentId)>, Error> {
-    let (mut table, [users, documents]) = Table::open(path, [&["user"], &["document"]])?;
-    let mut pairs = Vec::new();
-    while table.advance()? {
-        if let Some(user) = user(table.require(users)?).map_err(|e| table.error(e))? {
-            let document = dataset.find(table.require(documents)?);
-            pairs.push((user, document.map_err(|e| table.error(e))?));
-        }
-    }
-    Ok(pairs)
 }

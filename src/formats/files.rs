@@ -24,7 +24,7 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
 }
 
 /// The whole text of a file of at most `limit` bytes.
-pub(super) fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
+pub fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|e| Error::new(path, None, e))? > limit {
@@ -61,4 +61,21 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(target)?;
     Ok(())
+}
+
+/// Makes a folder with files of these names and texts: all of them, or none.
+///
+/// The folder must be new or empty, so that nothing is overwritten.
+pub fn create_folder(path: &Path, files: &[(String, String)]) -> Result<(), Error> {
+    let create = || {
+        let target = std::path::absolute(path)?;
+        let mut draft = tempfile::tempdir_in(target.parent().unwrap_or(&target))?;
+        for (name, text) in files {
+            let file = draft.path().join(name);
+            fs::create_dir_all(file.parent().unwrap_or(&file))?;
+            fs::write(file, text)?;
+        }
+        fs::rename(draft.path(), target).map(|()| draft.disable_cleanup(true))
+    };
+    create().map_err(|error: io::Error| Error::new(path, None, error))
 }

@@ -1,10 +1,14 @@
 //! Readers and writers for dataset tables and model files.
 
 mod dataset;
+mod dataset_writer;
 mod error;
+mod feedback;
 mod files;
+mod json;
 mod model_reader;
 mod model_writer;
+mod predictions;
 mod queries;
 mod rows;
 mod table;
@@ -14,11 +18,15 @@ mod texts;
 mod tokens;
 mod wordnet;
 
-pub use dataset::{DatasetFiles, read_pairs};
+pub use dataset::DatasetFiles;
+pub use dataset_writer::{dataset_tables, feedback_table, sign, tsv_row};
 pub use error::{Cause, Error, Note};
-pub use files::replace_file;
-pub use model_reader::{parse_model, read_model};
+pub use feedback::read_feedback;
+pub use files::{create_folder, read_text, replace_file};
+pub use json::model_json;
+pub use model_reader::{ModelFile, parse_model, read_model};
 pub use model_writer::model_text;
+pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_predictions};
 pub use queries::read_queries;
 pub use rows::tsv_cell;
 pub use taxonomy::read_taxonomy;

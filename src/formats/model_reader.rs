@@ -1,6 +1,6 @@
 //! Gives the terms of a model file their meaning.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -16,8 +16,36 @@ const MAX_BYTES: usize = 1 << 30;
 
 /// Reads a model file.
 pub fn read_model(path: &Path, ontology: &Ontology) -> Result<Model, Error> {
-    let model = parse_model(&files::read_text(path, MAX_BYTES)?, ontology);
-    model.map_err(|error| Error { path: path.to_owned(), ..error })
+    ModelFile::read(path)?.model(ontology)
+}
+
+/// A model file whose names are not yet looked up.
+#[derive(Clone, Debug)]
+pub struct ModelFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl ModelFile {
+    /// Reads the text.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Ok(Self { path: path.to_owned(), text: files::read_text(path, MAX_BYTES)? })
+    }
+
+    /// The [background](Model::background) that it states, whose concepts the ontology must have.
+    pub fn background(&self) -> Option<String> {
+        let sentences = parse(Some(&self.text).filter(|text| text.contains("background"))?).ok()?;
+        sentences.iter().find_map(|sentence| match sentence.head.parts() {
+            ("background", [file]) => name(file).ok().map(str::to_owned),
+            _ => None,
+        })
+    }
+
+    /// The model.
+    pub fn model(&self, ontology: &Ontology) -> Result<Model, Error> {
+        parse_model(&self.text, ontology)
+            .map_err(|error| Error { path: self.path.clone(), ..error })
+    }
 }
 
 /// Reads the text of a model file. Its errors have the path `model`.
@@ -45,7 +73,8 @@ impl Reader<'_> {
         }
         // Definitions first, so that a clause may stand above those that it uses.
         let (declarations, rest): (Vec<_>, Vec<_>) = (sentences.iter()).partition(|s| {
-            matches!(s.head.parts().0, "oyster_model" | "invented") && s.goals.is_empty()
+            matches!(s.head.parts().0, "oyster_model" | "background" | "invented")
+                && s.goals.is_empty()
         });
         for Sentence { head, .. } in declarations {
             self.declare(head)?;
@@ -91,6 +120,10 @@ impl Reader<'_> {
                     "format version {MODEL_VERSION}; a later one needs a newer oyster"
                 ))),
             },
+            ("background", [file]) => {
+                self.model.background = Some(name(file)?.to_owned());
+                Ok(())
+            }
             ("invented", [new, meaning]) => {
                 let classes = self.classes(meaning)?.into_iter().sorted().dedup();
                 let definition = match classes.exactly_one() {
@@ -100,7 +133,7 @@ impl Reader<'_> {
                 let defined = self.model.define(self.ontology, name(new)?, definition);
                 defined.map_err(|error| (new.offset, error.into()))
             }
-            _ => Err(fact.instead_of("oyster_model/1 or invented/2")),
+            _ => Err(fact.instead_of("oyster_model/1, background/1 or invented/2")),
         }
     }
 

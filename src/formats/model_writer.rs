@@ -5,13 +5,16 @@ use rayon::prelude::*;
 use super::MODEL_VERSION;
 use crate::dataset::Dataset;
 use crate::model::{Model, UserModel};
-use crate::prolog::Notation;
+use crate::prolog::{Atom, Notation};
 use crate::text::count;
 
 /// The text of a model file. Comments say how many of the user's labels each clause covers.
 pub fn model_text(model: &Model, dataset: &Dataset) -> String {
     let notation = Notation::new(dataset.ontology(), model);
     let mut text = format!("oyster_model({MODEL_VERSION}).\n");
+    if let Some(name) = &model.background {
+        text += &format!("background({}).\n", Atom(name));
+    }
     if !model.definitions().is_empty() {
         text.push('\n');
     }

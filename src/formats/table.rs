@@ -1,5 +1,6 @@
 //! Tables whose columns are found by name.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -128,8 +129,8 @@ impl Table {
         cell.ok_or_else(|| self.unexpected(column, "a value"))
     }
 
-    /// A number from 0 to `max`, or `None` for an empty cell.
-    pub fn number(&self, column: Column, max: f64) -> Result<Option<f64>, Error> {
+    /// A number in a range, or `None` for an empty cell.
+    pub fn number(&self, column: Column, range: RangeInclusive<f64>) -> Result<Option<f64>, Error> {
         let number = match self.get(column) {
             "" => return Ok(None),
             // Where semicolons delimit, it is because the comma is the decimal point.
@@ -137,8 +138,12 @@ impl Table {
             cell => cell.parse(),
         };
         match number {
-            Ok(number) if (0.0..=max).contains(&number) => Ok(Some(number)),
-            _ => Err(self.unexpected(column, &format!("a number from 0 to {max}, such as 0.5,"))),
+            Ok(number) if range.contains(&number) => Ok(Some(number)),
+            _ if *range.end() == f64::MAX => Err(self.unexpected(column, "a number such as 0.5")),
+            _ => {
+                let (least, most) = range.into_inner();
+                Err(self.unexpected(column, &format!("a number from {least} to {most}")))
+            }
         }
     }
 

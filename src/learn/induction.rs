@@ -25,6 +25,7 @@ impl Run<'_> {
         deadline: Option<Instant>,
     ) -> Result<Outcome, LearnError> {
         let Learner { goal, strategy, seed, trace, .. } = self.learner;
+        let start = Instant::now();
         let mut kept = Kept::new(self, user, labels)?;
         if let Some(trust) = tuning.and_then(|tuning| tuning.trust) {
             kept.weigh_by(trust);
@@ -57,6 +58,7 @@ impl Run<'_> {
             stand_ins: evidence.stand_ins.len(),
             has_prior: self.is_informed,
             objective,
+            elapsed: start.elapsed(),
             stop: induced.stop,
             no_clauses: finish::why_no_clauses(
                 &induced,

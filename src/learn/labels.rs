@@ -1,15 +1,11 @@
 //! The labels that a user's search keeps, with their priors.
 
 use itertools::Itertools;
-use rand::Rng;
 
 use super::pipeline::Run;
-use super::{LearnError, Trust};
+use super::{LearnError, Trust, budget};
 use crate::dataset::Label;
 use crate::random::stream;
-
-/// Under a budget, labels are kept with odds of their prior to this power.
-const SELECTIVITY: i32 = 4;
 
 /// Distinct labels in the order of their documents. Their weights average 1.
 pub(super) struct Kept {
@@ -24,34 +20,25 @@ impl Kept {
         if !labels.iter().all(|label| (0.0..f64::INFINITY).contains(&label.weight)) {
             return Err(LearnError::Weight(user.to_owned()));
         }
-        let labels = merged(labels);
+        let mut labels = merged(labels);
         let documents = labels.iter().map(|label| label.document).collect_vec();
         let mut priors = run.prior.weigh(run.dataset, user, &documents);
         if priors.len() != labels.len() || !priors.iter().all(|&p| p > 0.0 && p.is_finite()) {
             return Err(LearnError::Prior(user.to_owned()));
         }
         scale_to_one(priors.iter_mut());
-        let mut kept = Self { labels, priors, left_out: 0 };
-        if let Some(budget) = run.learner.budget.filter(|n| n.get() < documents.len()) {
-            kept.select(budget.get(), &mut stream(run.learner.seed.rotate_left(1) ^ 1, user));
+        if let Some(size) = run.learner.budget.filter(|size| size.get() < documents.len()) {
+            let random = &mut stream(run.learner.seed, &format!("budget {user}"));
+            let kept = budget::select(run.dataset, &documents, &priors, size.get(), random);
+            (labels, priors) = kept.into_iter().map(|i| (labels[i], priors[i])).unzip();
         }
-        scale_to_one(kept.labels.iter_mut().map(|label| &mut label.weight));
-        Ok(kept)
+        scale_to_one(labels.iter_mut().map(|label| &mut label.weight));
+        Ok(Self { left_out: documents.len() - labels.len(), labels, priors })
     }
 
     pub fn weigh_by(&mut self, trust: Trust) {
         (self.labels.iter_mut().zip(&self.priors)).for_each(|(l, &p)| l.weight *= trust.of(p));
         scale_to_one(self.labels.iter_mut().map(|label| &mut label.weight));
-    }
-
-    /// A weighted draw without replacement, blind to what the labels say. Keeping just the best
-    /// would lose every interest in a field that the user does not know.
-    fn select(&mut self, budget: usize, random: &mut impl Rng) {
-        let waits = self.priors.iter().map(|p| -random.random::<f64>().ln() / p.powi(SELECTIVITY));
-        let first = waits.enumerate().k_smallest_by(budget, |a, b| a.1.total_cmp(&b.1));
-        let positions = first.map(|(position, _)| position).sorted_unstable();
-        self.left_out = self.labels.len() - budget;
-        (self.labels, self.priors) = positions.map(|i| (self.labels[i], self.priors[i])).unzip();
     }
 }
 

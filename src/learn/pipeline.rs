@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::induction::Outcome;
 use super::{Goal, HANDFUL, LearnError, Learned, Learner, Prior, Priors, Progress, Tuning};
@@ -70,15 +71,16 @@ pub(super) fn run(
 }
 
 fn choose_users<'u>(wanted: &[String], everyone: &[User<'u>]) -> Result<Vec<User<'u>>, LearnError> {
-    let names = everyone.iter().map(|(name, _)| name.as_str());
-    if everyone.is_empty() {
-        return Err(LearnError::NoFeedback);
-    }
-    if let Some(stranger) = wanted.iter().find(|user| !names.clone().contains(user.as_str())) {
+    let (names, chosen) =
+        (everyone.iter().map(|(name, _)| name.as_str()), FxHashSet::from_iter(wanted));
+    let known = FxHashSet::from_iter(names.clone());
+    if let Some(stranger) = wanted.iter().find(|user| !known.contains(user.as_str())) {
         return Err(Unknown::among("user", stranger, names).into());
     }
-    let chosen = everyone.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name));
-    Ok(chosen.copied().collect())
+    let chosen = everyone.iter().filter(|(name, _)| wanted.is_empty() || chosen.contains(name));
+    Some(chosen.copied().collect_vec())
+        .filter(|users| !users.is_empty())
+        .ok_or(LearnError::NoFeedback)
 }
 
 impl Run<'_> {

@@ -1,6 +1,6 @@
 //! What a run found, and how.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use super::Tuning;
 use crate::dataset::DocumentId;
@@ -40,6 +40,8 @@ pub struct UserReport {
     pub stand_ins: usize,
     /// `consistent`, `weighted` or `custom`.
     pub objective: &'static str,
+    /// The time for this user alone.
+    pub elapsed: Duration,
     /// Why the search ended.
     pub stop: Stop,
     /// Why there are no clauses, if there are none.

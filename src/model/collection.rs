@@ -49,6 +49,8 @@ impl ModelError {
 /// What a model file holds. Every invented category in its clauses has a name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
+    /// The name of the file whose rules derived classifications that the clauses may rest on.
+    pub background: Option<String>,
     users: IndexMap<String, UserModel>,
     definitions: IndexMap<String, Definition>,
     /// The position of the first name of each definition.

@@ -119,7 +119,7 @@ pub fn check(
 
     let mut done = 0;
     for batch in probes.chunks(CLAUSES_PER_MACHINE) {
-        let engine = Engine::consult(batch_program(dataset, batch)?)?;
+        let engine = Engine::consult(batch_program(dataset, batch)?, String::new())?;
         let numbered = batch.iter().enumerate().collect_vec();
         // Clauses that are tried on the same documents share their queries.
         let groups = numbered.chunk_by(|(_, a), (_, b)| {

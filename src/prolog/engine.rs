@@ -1,12 +1,13 @@
 //! Scryer Prolog on a thread of its own.
 //!
 //! Scryer aborts the process on a query after a failed consult, and on terms too long for its
-//! stack. So it only ever sees text that this crate generated, and is asked `true` first.
+//! stack. So it only ever consults text that this crate generated, and is asked `true` first.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
-use scryer_prolog::{LeafAnswer, Machine, MachineBuilder, Term};
+use scryer_prolog::{InputStreamConfig, LeafAnswer, Machine, MachineBuilder, StreamConfig, Term};
 
 const STACK_BYTES: usize = 256 << 20;
 
@@ -22,24 +23,32 @@ pub enum EngineError {
     /// Its thread ended.
     #[error("the embedded Prolog stopped unexpectedly")]
     Stopped,
+    /// A query took too long.
+    #[error("the embedded Prolog gave no answer within {} s", .0.as_secs())]
+    Timeout(Duration),
 }
 
-/// The bindings of each solution.
-pub(super) type Answers = Vec<BTreeMap<String, Term>>;
+/// One solution.
+pub(super) type Bindings = BTreeMap<String, Term>;
+type Answers = Vec<Bindings>;
 
 /// A machine that has consulted one program. Dropping it frees the machine.
 pub(super) struct Engine {
     queries: Sender<String>,
     answers: Receiver<Result<Answers, EngineError>>,
+    patience: Duration,
 }
 
 impl Engine {
-    pub fn consult(program: String) -> Result<Self, EngineError> {
+    /// `input` is what the program can read from `user_input`.
+    pub fn consult(program: String, input: String) -> Result<Self, EngineError> {
         let (queries, inbox) = channel::<String>();
         let (outbox, answers) = channel();
         let thread = std::thread::Builder::new().name("prolog".into());
         thread.stack_size(STACK_BYTES).spawn(move || {
-            let mut machine = MachineBuilder::default().build();
+            let streams =
+                StreamConfig::in_memory().with_user_input(InputStreamConfig::string(input));
+            let mut machine = MachineBuilder::default().with_streams(streams).build();
             machine.consult_module_string("user", program);
             for query in inbox {
                 let result = solve(&mut machine, query);
@@ -49,14 +58,22 @@ impl Engine {
                 }
             }
         })?;
-        let engine = Self { queries, answers };
+        let engine = Self { queries, answers, patience: Duration::MAX };
         engine.ask("true.".into())?;
         Ok(engine)
     }
 
+    /// Makes it give up on a query after this time. Nothing can stop the query itself.
+    pub fn waiting(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
     pub fn ask(&self, query: String) -> Result<Answers, EngineError> {
         self.queries.send(query).map_err(|_| EngineError::Stopped)?;
-        self.answers.recv().map_err(|_| EngineError::Stopped)?
+        self.answers.recv_timeout(self.patience).map_err(|error| match error {
+            RecvTimeoutError::Timeout => EngineError::Timeout(self.patience),
+            RecvTimeoutError::Disconnected => EngineError::Stopped,
+        })?
     }
 }
 
@@ -77,13 +94,13 @@ mod tests {
 
     #[test]
     fn a_program_that_does_not_load_is_an_error() {
-        let result = Engine::consult("p(1). q(".into());
+        let result = Engine::consult("p(1). q(".into(), String::new());
         assert!(matches!(result, Err(EngineError::Exception(_))));
     }
 
     #[test]
     fn solutions_come_back_in_order() {
-        let engine = Engine::consult("p(1). p(2).\n".into()).unwrap();
+        let engine = Engine::consult("p(1). p(2).\n".into(), String::new()).unwrap();
         let answers = engine.ask("p(X).".into()).unwrap();
         let values: Vec<_> = answers.iter().map(|a| a["X"].clone()).collect();
         assert_eq!(values, [Term::integer(1), Term::integer(2)]);

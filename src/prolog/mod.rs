@@ -1,13 +1,17 @@
 //! Prolog text, the exported program, and the embedded engine that checks coverage.
 
 mod atom;
+mod background;
 mod check;
 mod engine;
 mod notation;
 mod program;
+mod task;
 
 pub use atom::Atom;
+pub use background::{Background, BackgroundError};
 pub use check::{CheckError, Checked, Claim, Extent, check};
 pub use engine::EngineError;
 pub use notation::Notation;
 pub use program::export;
+pub use task::Task;

@@ -18,6 +18,7 @@
 
 mod builder;
 mod concept;
+mod derived;
 mod names;
 mod order;
 

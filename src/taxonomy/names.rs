@@ -76,7 +76,7 @@ impl<C: Concept> Taxonomy<C> {
     /// Like [`Taxonomy::get`], with an error that suggests what was meant.
     pub fn find(&self, name: &str) -> Result<C, Unknown> {
         self.get(name).ok_or_else(|| {
-            if self.by_label.contains_key(name) {
+            if self.is_ambiguous(name) {
                 let bearers = self.concepts().filter(|&c| self.label(c) == name);
                 return Unknown::Ambiguous {
                     kind: C::KIND,
@@ -86,6 +86,11 @@ impl<C: Concept> Taxonomy<C> {
             }
             Unknown::among(C::KIND, name, self.names())
         })
+    }
+
+    /// Whether several concepts have this label.
+    pub(crate) fn is_ambiguous(&self, label: &str) -> bool {
+        self.by_label.get(label) == Some(&None)
     }
 
     /// Every name that [`Taxonomy::get`] finds, except the top's.

@@ -1,7 +1,10 @@
 //! The integration tests, as one program so that the embedded Prolog is linked once.
 
+mod background;
 mod bad_input;
 mod commands;
+mod evaluation;
+mod experiment;
 mod export;
 mod knowledge;
 mod laws;

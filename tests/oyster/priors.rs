@@ -21,11 +21,11 @@ fn on_budget(priors: Priors) -> Learner {
 #[test]
 fn no_prior_is_zero_and_known_documents_get_more() {
     let mut library = dataset("fixtures/library");
-library.classify("unclassified", []);
+    library.classify("unclassified", []);
     let documents = library.documents().map(|document| document.id).collect_vec();
     Knowledge::default().measure(&library, |expertise| {
         let knowledge = expertise.knowledge("ben", &documents).unwrap();
-let priors = expertise.priors("ben", &documents);
+        let priors = expertise.priors("ben", &documents);
         assert!(knowledge.contains(&0.0) && priors.iter().all(|&prior| prior > 0.0));
         let best = |values: &[f64]| values.iter().position_max_by(|a, b| a.total_cmp(b));
         assert_eq!(best(&knowledge), best(&priors));

@@ -1,0 +1,204 @@
+//! What an experiment shows: tables and figures, whatever they are then written as.
+
+use std::path::Path;
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use itertools::{Itertools, chain, iproduct};
+use serde_json::Value;
+
+use super::{html, latex, spec::Spec};
+use crate::experiment::{Comparison, Condition, Results};
+use crate::formats::{replace_file, tsv_row};
+use crate::plot::{self, Chart, Line, Point};
+use crate::validation::{Estimate, Measure};
+
+/// A table to read. Its first `names` columns are text, and the others numbers.
+pub struct Table {
+    pub caption: String,
+    pub header: Vec<String>,
+    pub names: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+pub struct Figure {
+    name: String,
+    pub caption: String,
+    pub svg: String,
+}
+
+pub fn write(spec: &Spec, results: &Results, record: &Value, folder: &Path) -> Result<()> {
+    let figures: Vec<_> =
+        spec.measures.iter().map(|&m| figures(spec, results, m)).flatten_ok().try_collect()?;
+    let tested = spec.measures.iter().filter(|measure| measure.is_of_predictions());
+    let tables = chain([means(spec, results)], tested.map(|&m| tests(spec, results, m)));
+    let tables = tables.filter(|table| !table.rows.is_empty()).collect_vec();
+    // Times differ from run to run, so they stand apart.
+    let (untimed, timed) = Measure::ALL.split_at(Measure::ALL.len() - 1);
+    let files = [
+        ("results.tsv", tidy_rows(results, untimed)),
+        ("times.tsv", tidy_rows(results, timed)),
+        ("summary.tsv", tidy_means(results, untimed)),
+        ("tests.tsv", tidy_tests(results, untimed)),
+        ("record.json", format!("{record:#}\n")),
+        ("tables.tex", tables.iter().map(latex::table).join("\n")),
+        ("report.html", html::page(spec, &figures, &tables, record)),
+    ];
+    let plots = figures.iter().map(|figure| (figure.name.as_str(), figure.svg.clone()));
+    chain(files, plots)
+        .try_for_each(|(name, text)| Ok(replace_file(&folder.join(name), text.as_bytes())?))
+}
+
+/// Learning curves if there are several sample sizes, and otherwise a row for each condition.
+fn figures(spec: &Spec, results: &Results, measure: Measure) -> Result<Vec<Figure>> {
+    let is_split = spec.learners.len() > 1;
+    let mut panels = IndexMap::<&str, IndexMap<&str, Vec<Point>>>::new();
+    for condition @ Condition { dataset, labels, learner } in results.0.keys() {
+        if let Some(estimate @ Estimate { mean, .. }) = results.estimate(condition, measure) {
+            let (panel, line) = if is_split { (dataset.as_str(), learner) } else { ("", dataset) };
+            let range = estimate.interval(measure.bounds()).unwrap_or([mean; 2]);
+            let point = Point { x: labels.unwrap_or(0) as f64, y: mean, range };
+            panels.entry(panel).or_default().entry(line).or_default().push(point);
+        }
+    }
+    let figures = (1..).zip(panels).map(|(number, (dataset, lines))| {
+        let lines = lines.into_iter().map(|(name, points)| Line {
+            name: name.to_owned(),
+            points: points.into_iter().sorted_by(|a, b| a.x.total_cmp(&b.x)).collect(),
+        });
+        let axes = ["Training labels a user", measure.title()].map(str::to_owned);
+        let svg = match spec.labels.len() {
+            0 | 1 => plot::intervals(&lines.collect_vec(), measure.title())?,
+            _ => Chart { axes, logarithmic: [true, false], lines: lines.collect() }.svg()?,
+        };
+        let (suffix, place) = if is_split {
+            (format!("-{number}"), format!(" on {dataset}"))
+        } else {
+            Default::default()
+        };
+        let caption = format!("{}{place}: means with 95% confidence intervals.", measure.title());
+        Ok(Figure { name: format!("{}{suffix}.svg", measure.name()), caption, svg })
+    });
+    figures.collect()
+}
+
+fn means(spec: &Spec, results: &Results) -> Table {
+    let rows = results.0.keys().map(|condition| {
+        let estimates =
+            spec.measures.iter().map(|&measure| (measure, results.estimate(condition, measure)));
+        let users = estimates.clone().filter_map(|(_, e)| Some(e?.count)).fold(0, usize::max);
+        let cells = estimates.map(|(m, e)| e.map_or("–".into(), |e| plus_minus(m, e, "")));
+        (condition, chain([users.to_string()], cells).collect())
+    });
+    let header = chain(["Users"], spec.measures.iter().map(|measure| measure.title()));
+    table(spec, "Means over users, with 95% confidence intervals.".into(), header, rows)
+}
+
+fn tests(spec: &Spec, results: &Results, measure: Measure) -> Table {
+    let comparisons = results.comparisons(measure);
+    let rows = comparisons.iter().map(|Comparison { condition, test, holm, .. }| {
+        let sign = if test.difference.mean > 0.0 { "+" } else { "" };
+        let counts = [test.higher, test.lower].map(|count| count.to_string());
+        let p =
+            [test.p, *holm].map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
+        (*condition, chain!([plus_minus(measure, test.difference, sign)], counts, p).collect())
+    });
+    let reference = comparisons.first().map_or("", |comparison| comparison.reference);
+    let caption =
+        format!("{}, less that of {reference}: paired t-tests over users.", measure.title());
+    table(spec, caption, ["Difference", "Higher", "Lower", "p", "p (Holm)"].into_iter(), rows)
+}
+
+/// Puts the conditions before the cells, and leaves a name out where it only repeats the one above.
+fn table<'a>(
+    spec: &Spec,
+    caption: String,
+    header: impl Iterator<Item = &'a str>,
+    rows: impl Iterator<Item = (&'a Condition, Vec<String>)>,
+) -> Table {
+    let is_shown = [true, !spec.labels.is_empty(), spec.learners.len() > 1];
+    let shown = |names: [String; 3]| {
+        names.into_iter().zip(is_shown).filter_map(|(n, shown)| shown.then_some(n))
+    };
+    let mut above = Vec::new();
+    let rows = rows.map(|(condition, cells)| {
+        let names = shown(names(condition)).collect_vec();
+        let repeated = names.iter().zip(&above).take_while(|(own, other)| own == other).count();
+        above.clone_from(&names);
+        chain!(vec![String::new(); repeated], names.into_iter().skip(repeated), cells).collect()
+    });
+    let names = shown(["Dataset", "Labels", "Learner"].map(str::to_owned)).collect_vec();
+    Table {
+        caption,
+        names: names.len(),
+        header: chain(names, header.map_into()).collect(),
+        rows: rows.collect(),
+    }
+}
+
+fn plus_minus(measure: Measure, estimate: Estimate, sign: &str) -> String {
+    let digits = if matches!(measure, Measure::Clauses | Measure::Literals) { 1 } else { 3 };
+    let margin = estimate.margin().map(|margin| format!(" ± {margin:.digits$}"));
+    format!("{sign}{:.digits$}{}", estimate.mean, margin.unwrap_or_default()).replace('-', "−")
+}
+
+fn names(Condition { dataset, labels, learner }: &Condition) -> [String; 3] {
+    [dataset.clone(), labels.map_or("all".into(), |labels| labels.to_string()), learner.clone()]
+}
+
+fn tidy_rows(results: &Results, measures: &[Measure]) -> String {
+    let rows = results.0.iter().flat_map(|(condition, rows)| {
+        rows.iter().map(move |row| {
+            let values = measures.iter().map(|measure| row.measures.get(measure).copied());
+            tidy_row(condition, [&row.seed.to_string(), &row.user], values)
+        })
+    });
+    tidy(&format!("seed user {}", measures.iter().map(|m| m.name()).join(" ")), rows)
+}
+
+fn tidy_means(results: &Results, measures: &[Measure]) -> String {
+    let rows = iproduct!(results.0.keys(), measures).filter_map(|(condition, &measure)| {
+        let estimate = results.estimate(condition, measure)?;
+        Some(tidy_row(condition, [measure.name()], spread(estimate, measure.bounds())))
+    });
+    tidy("measure users mean low high", rows)
+}
+
+fn tidy_tests(results: &Results, measures: &[Measure]) -> String {
+    let rows = measures.iter().flat_map(|&measure| {
+        results.comparisons(measure).into_iter().map(
+            move |Comparison { condition, reference, test, holm }| {
+                let rest = [test.higher as f64, test.lower as f64, test.p, holm].map(Some);
+                let values = chain(spread(test.difference, [f64::MIN, f64::MAX]), rest);
+                tidy_row(condition, [reference, measure.name()], values)
+            },
+        )
+    });
+    tidy("reference measure users difference low high higher lower p p_holm", rows)
+}
+
+fn spread(estimate: Estimate, bounds: [f64; 2]) -> [Option<f64>; 4] {
+    let (low, high) = estimate.interval(bounds).map(Into::into).unzip();
+    [Some(estimate.count as f64), Some(estimate.mean), low, high]
+}
+
+fn tidy(columns: &str, rows: impl Iterator<Item = String>) -> String {
+    chain([tsv_row(chain(["dataset", "labels", "learner"], columns.split(' ')))], rows).collect()
+}
+
+/// These tables go to spreadsheets, which would run a name such as `=cmd` as a formula.
+fn tidy_row<const N: usize>(
+    condition: &Condition,
+    texts: [&str; N],
+    values: impl IntoIterator<Item = Option<f64>>,
+) -> String {
+    let inert = |text: String| {
+        if text.starts_with(['=', '+', '-', '@', '\t', '\r', '"']) {
+            format!("'{text}")
+        } else {
+            text
+        }
+    };
+    let values = values.into_iter().map(|value| value.map(|v| v.to_string()).unwrap_or_default());
+    tsv_row(chain(chain(names(condition), texts.map(str::to_owned)).map(inert), values))
+}

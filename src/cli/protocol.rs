@@ -1,0 +1,71 @@
+//! The arguments that divide labels into training and test.
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::input::{noting, share};
+use super::output::say;
+use crate::dataset::{Dataset, Feedback};
+use crate::formats::read_feedback;
+use crate::text::count;
+use crate::validation::{Protocol, Split};
+
+#[derive(Args)]
+#[command(next_help_heading = "Splitting")]
+pub struct Splitting {
+    /// Test on each of this many stratified folds [default: 5]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(2..), group = "protocol")]
+    pub folds: Option<u8>,
+    /// Test on this share of each user's likes and dislikes
+    #[arg(long, value_name = "SHARE", value_parser = share, group = "protocol")]
+    pub holdout: Option<f64>,
+    /// Test on this table of feedback, whose (user, document) pairs are kept out of training
+    #[arg(long, value_name = "FILE", group = "protocol")]
+    pub test: Option<PathBuf>,
+    /// Cut each user's training labels to this many, at random
+    #[arg(long, value_name = "N")]
+    pub labels: Option<NonZeroUsize>,
+}
+
+impl Splitting {
+    pub fn is_named(&self) -> bool {
+        self.folds.is_some() || self.holdout.is_some() || self.test.is_some()
+    }
+
+    pub fn protocol(&self, dataset: &Dataset) -> Result<Protocol> {
+        Ok(match (&self.test, self.holdout) {
+            (Some(path), _) => {
+                Protocol::Given(noting(|notes| read_feedback(path, dataset, notes))?)
+            }
+            (_, Some(share)) => Protocol::HoldOut(share),
+            _ => Protocol::Folds(self.folds.unwrap_or(5)),
+        })
+    }
+
+    pub fn splits(&self, dataset: &Dataset, seed: u64) -> Result<Vec<Split>> {
+        let protocol = self.protocol(dataset)?;
+        let splits = protocol.split(&dataset.feedback, seed);
+        let size = |feedback: &Feedback| feedback.values().map(Vec::len).sum::<usize>();
+        let offered = match &protocol {
+            Protocol::Given(test) => size(test),
+            Protocol::Folds(_) => size(&dataset.feedback),
+            Protocol::HoldOut(_) => size(&dataset.feedback) - size(&splits[0].training),
+        };
+        if let untested @ 1.. = offered - splits.iter().map(|s| size(&s.test)).sum::<usize>() {
+            say!(
+                "note: left out {} of users with none to learn from",
+                count(untested, "test label")
+            );
+        }
+        Ok(cut(splits, self.labels.map(usize::from), seed))
+    }
+}
+
+pub fn cut(splits: Vec<Split>, labels: Option<usize>, seed: u64) -> Vec<Split> {
+    match labels {
+        Some(labels) => splits.into_iter().map(|split| split.cut(labels, seed)).collect(),
+        None => splits,
+    }
+}

@@ -1,0 +1,220 @@
+//! Testing a way of predicting on labels that it has not seen.
+
+use std::time::Instant;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::coverage::Index;
+use crate::dataset::{Dataset, DocumentId, Label};
+use crate::formats::{OutsidePrediction, OutsidePredictions};
+use crate::learn::{LearnError, Learner};
+use crate::logic::Body;
+use crate::model::{Clause, Head, Model, Policy, UserModel};
+use crate::taxonomy::Unknown;
+use crate::validation::{Measure, Measures, Prediction, Split, Tally};
+
+/// What makes the predictions.
+#[derive(Clone)]
+pub enum Predictor {
+    /// A model learned from each split's training labels.
+    Learner(Box<Learner>),
+    /// The same model in each split.
+    Model(Model),
+    /// Another tool.
+    Outside(OutsidePredictions),
+    /// The share of likes among the user's training labels.
+    Majority,
+    /// The paper's first hypothesis: one clause a like.
+    Trivial,
+}
+
+/// The lowest score that counts as a like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Threshold {
+    /// The same for all.
+    At(f64),
+    /// The share of likes among the user's training labels.
+    BaseRate,
+}
+
+/// Why an evaluation failed.
+#[derive(Debug, thiserror::Error)]
+pub enum EvaluationError {
+    /// The splits have no test labels.
+    #[error("there is nothing to test on: no user has both training and test labels")]
+    NoTest,
+    /// Learning failed.
+    #[error(transparent)]
+    Learn(#[from] LearnError),
+    /// A model lacks a user who is tested.
+    #[error(transparent)]
+    Unknown(#[from] Unknown),
+    /// Another tool's predictions are not those of these splits.
+    #[error(
+        "there is no prediction for user '{user}' and document '{document}' in fold {fold}; were the folds made with the same options and seed?"
+    )]
+    Missing {
+        /// The user.
+        user: String,
+        /// The document.
+        document: String,
+        /// The fold, from 1.
+        fold: usize,
+    },
+}
+
+/// How one user's test labels were predicted.
+#[derive(Clone, Debug, Default)]
+pub struct Tested {
+    /// One for each test label.
+    pub predictions: Vec<(DocumentId, Prediction)>,
+    /// The sizes and times of the models.
+    models: Vec<(Measure, f64)>,
+}
+
+impl Tested {
+    /// The predictions, counted.
+    pub fn tally(&self) -> Tally {
+        Tally::new(self.predictions.iter().map(|&(_, prediction)| prediction))
+    }
+
+    /// The measures of the predictions, and the means of those of the models.
+    pub fn measures(&self) -> Measures {
+        let mut measures = self.tally().measures();
+        for (measure, values) in self.models.iter().copied().into_group_map() {
+            measures.insert(measure, values.iter().sum::<f64>() / values.len() as f64);
+        }
+        measures
+    }
+}
+
+impl Predictor {
+    /// Predicts each split's test labels from its training labels alone.
+    pub fn evaluate(
+        &self,
+        dataset: &Dataset,
+        splits: &[Split],
+        threshold: Threshold,
+    ) -> Result<IndexMap<String, Tested>, EvaluationError> {
+        let mut users = IndexMap::<String, Tested>::new();
+        for (fold, split) in splits.iter().enumerate().filter(|(_, split)| !split.test.is_empty()) {
+            let learned = self.learn(dataset, split)?;
+            let parts = Vec::from_iter(&split.test).into_par_iter().map(|(user, test)| {
+                let training = split.training.get(user).map_or(&[][..], Vec::as_slice);
+                let case = Case { dataset, user, fold, training, test, threshold };
+                Ok(match self {
+                    Self::Learner(_) => {
+                        let (model, seconds) = &learned[user];
+                        let mut tested = case.judge(model);
+                        tested.models.push((Measure::Seconds, *seconds));
+                        tested
+                    }
+                    Self::Model(model) => case.judge(model.user(user)?),
+                    Self::Outside(predictions) => case.look_up(predictions)?,
+                    Self::Majority => case.judge(&case.majority()),
+                    Self::Trivial => case.judge(&case.trivial()),
+                })
+            });
+            let parts: Vec<Result<Tested, EvaluationError>> = parts.collect();
+            for (user, part) in split.test.keys().zip(parts) {
+                let (tested, part) = (users.entry(user.clone()).or_default(), part?);
+                tested.predictions.extend(part.predictions);
+                tested.models.extend(part.models);
+            }
+        }
+        users.sort_by_cached_key(|user, _| dataset.feedback.get_index_of(user));
+        if users.is_empty() { Err(EvaluationError::NoTest) } else { Ok(users) }
+    }
+
+    /// Each tested user's model, with their share of the time that learning took.
+    fn learn(
+        &self,
+        dataset: &Dataset,
+        split: &Split,
+    ) -> Result<IndexMap<String, (UserModel, f64)>, LearnError> {
+        let Self::Learner(learner) = self else {
+            return Ok(IndexMap::new());
+        };
+        let learner = Learner { users: split.test.keys().cloned().collect(), ..*learner.clone() };
+        let start = Instant::now();
+        let learned = learner.learn_from(dataset, &split.training)?;
+        let searches = learned.reports.iter().map(|report| report.elapsed.as_secs_f64());
+        let scale = start.elapsed().as_secs_f64() / searches.clone().sum::<f64>().max(1e-9);
+        let timed = learned.model.users().iter().zip(searches);
+        Ok(timed.map(|((user, model), s)| (user.clone(), (model.clone(), s * scale))).collect())
+    }
+}
+
+/// One user in one split.
+struct Case<'a> {
+    dataset: &'a Dataset,
+    user: &'a str,
+    fold: usize,
+    training: &'a [Label],
+    test: &'a [Label],
+    threshold: Threshold,
+}
+
+impl Case<'_> {
+    /// With half a label of either class added, so that it is never 0 or 1.
+    fn base_rate(&self) -> f64 {
+        let likes = self.training.iter().filter(|label| label.liked).count();
+        (likes as f64 + 0.5) / (self.training.len() as f64 + 1.0)
+    }
+
+    fn threshold(&self) -> f64 {
+        if let Threshold::At(score) = self.threshold { score } else { self.base_rate() }
+    }
+
+    fn majority(&self) -> UserModel {
+        let rate = self.base_rate();
+        UserModel { bias: (rate / (1.0 - rate)).ln(), clauses: Vec::new() }
+    }
+
+    fn trivial(&self) -> UserModel {
+        let likes = self.training.iter().filter(|label| label.liked);
+        let facts = likes.map(|like| self.dataset.document(like.document).facts);
+        let bodies = facts.map(|facts| Body::of(self.dataset.ontology(), facts)).unique();
+        UserModel::new(bodies.map(|body| Clause::new(Head::Pinterest, body)).collect())
+    }
+
+    fn judge(&self, model: &UserModel) -> Tested {
+        let documents = self.test.iter().map(|label| self.dataset.document(label.document).facts);
+        let judgements = model.judge_all(&Index::new(self.dataset.ontology(), documents));
+        let policy = Policy::Score(self.threshold());
+        let judged = self.test.iter().zip(judgements);
+        Tested {
+            predictions: judged
+                .map(|(l, j)| self.prediction(l, j.score(), j.verdict(policy)))
+                .collect(),
+            models: vec![
+                (Measure::Clauses, model.clauses.len() as f64),
+                (Measure::Literals, model.literals() as f64),
+            ],
+        }
+    }
+
+    fn look_up(&self, outside: &OutsidePredictions) -> Result<Tested, EvaluationError> {
+        let (threshold, fold) = (self.threshold(), self.fold + 1);
+        let predictions = self.test.iter().map(|label| {
+            match outside.get(self.user).and_then(|own| own.get(&label.document)) {
+                Some(&OutsidePrediction { score, verdict, fold: own })
+                    if own.is_none_or(|f| f == fold) =>
+                {
+                    Ok(self.prediction(label, score, verdict.unwrap_or(score >= threshold)))
+                }
+                _ => {
+                    let document = self.dataset.document(label.document).name.to_owned();
+                    Err(EvaluationError::Missing { user: self.user.to_owned(), document, fold })
+                }
+            }
+        });
+        Ok(Tested { predictions: predictions.try_collect()?, models: Vec::new() })
+    }
+
+    fn prediction(&self, label: &Label, score: f64, verdict: bool) -> (DocumentId, Prediction) {
+        (label.document, Prediction { fold: self.fold, score, verdict, liked: label.liked })
+    }
+}

@@ -1,0 +1,86 @@
+//! Writes the tables of a dataset.
+
+use itertools::Itertools;
+
+use super::tsv_cell;
+use crate::dataset::{Dataset, Feedback};
+use crate::taxonomy::{Concept, Taxonomy};
+
+/// The name and the text of each file of the dataset's folder.
+pub fn dataset_tables(dataset: &Dataset) -> Vec<(String, String)> {
+    let queries = dataset
+        .queries
+        .users()
+        .flat_map(|user| dataset.queries.queries(user).map(move |query| tsv_row([user, &query])));
+    let tables = [
+        ("categories", taxonomy_table(&dataset.ontology().categories)),
+        ("types", taxonomy_table(&dataset.ontology().types)),
+        ("documents", documents_table(dataset)),
+        ("feedback", feedback_table(dataset, &dataset.feedback)),
+        ("queries", [tsv_row(["user", "query"])].into_iter().chain(queries).collect()),
+    ];
+    let filled = tables.into_iter().filter(|(_, text)| text.lines().nth(1).is_some());
+    filled.map(|(name, text)| (format!("{name}.tsv"), text)).collect()
+}
+
+/// A row for each edge. A concept's first row has its label and keywords.
+fn taxonomy_table<C: Concept>(taxonomy: &Taxonomy<C>) -> String {
+    let mut text = tsv_row([C::KIND, "parent", "label", "keywords"]);
+    for concept in taxonomy.concepts() {
+        let (id, mut keywords) = (taxonomy.id(concept), taxonomy.keywords(concept).join("|"));
+        let mut label = Some(taxonomy.label(concept)).filter(|&label| label != id);
+        for &parent in taxonomy.parents(concept) {
+            let (label, keywords) =
+                (label.take().unwrap_or_default(), std::mem::take(&mut keywords));
+            text += &tsv_row([id, cell(taxonomy, parent), label, &keywords]);
+        }
+    }
+    text
+}
+
+fn documents_table(dataset: &Dataset) -> String {
+    let ontology = dataset.ontology();
+    let mut text = tsv_row(["document", "type", "category", "title"]);
+    for document in dataset.documents() {
+        let facts = document.facts.iter();
+        let cells =
+            facts.map(|f| (cell(&ontology.types, f.ty), cell(&ontology.categories, f.category)));
+        for (row, (ty, category)) in cells.pad_using(1, |_| ("", "")).enumerate() {
+            text +=
+                &tsv_row([document.name, ty, category, if row == 0 { document.title } else { "" }]);
+        }
+    }
+    text
+}
+
+/// A feedback table. It has only the columns that it needs.
+pub fn feedback_table(dataset: &Dataset, feedback: &Feedback) -> String {
+    let is_weighted = feedback.values().flatten().any(|label| label.weight != 1.0);
+    let columns = 3 + usize::from(is_weighted);
+    let mut text = tsv_row(["user", "document", "label", "weight"].into_iter().take(columns));
+    for (user, labels) in feedback {
+        for label in labels {
+            let (document, weight) =
+                (dataset.document(label.document).name, label.weight.to_string());
+            text +=
+                &tsv_row([user, document, sign(label.liked), &weight].into_iter().take(columns));
+        }
+    }
+    text
+}
+
+/// How tables write a label or a verdict.
+pub fn sign(liked: bool) -> &'static str {
+    if liked { "+" } else { "-" }
+}
+
+/// A line of a TSV file.
+pub fn tsv_row<S: AsRef<str>>(cells: impl IntoIterator<Item = S>) -> String {
+    let cells = cells.into_iter().format_with("\t", |cell, f| f(&tsv_cell(cell.as_ref())));
+    format!("{cells}\n")
+}
+
+/// The top is an empty cell.
+fn cell<C: Concept>(taxonomy: &Taxonomy<C>, concept: C) -> &str {
+    if concept == C::TOP { "" } else { taxonomy.id(concept) }
+}

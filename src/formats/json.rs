@@ -1,0 +1,32 @@
+//! Writes a model as JSON.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::MODEL_VERSION;
+use crate::logic::{Literal, Ontology};
+use crate::model::{Clause, Definition, Model};
+use crate::taxonomy::{Concept, Taxonomy};
+
+/// The users with their clauses. A literal has a `type` and the `categories` of which one must hold.
+pub fn model_json(model: &Model, ontology: &Ontology) -> Value {
+    let literal = |Literal { ty, class }: &Literal| {
+        json!({
+            "type": concept(&ontology.types, *ty),
+            "categories": class.members().iter().map(|&c| concept(&ontology.categories, c)).collect_vec(),
+            "invented": model.name(&Definition::Any(class.clone())),
+        })
+    };
+    let clause = |Clause { head, aspect, weight, body, .. }: &Clause| {
+        let literals = body.literals().iter().map(literal).collect_vec();
+        json!({ "head": head.name(), "aspect": aspect, "weight": weight, "literals": literals })
+    };
+    let users = model.users().iter().map(|(user, model)| {
+        json!({ "user": user, "bias": model.bias, "clauses": model.clauses.iter().map(clause).collect_vec() })
+    });
+    json!({ "oyster_model": MODEL_VERSION, "users": users.collect_vec() })
+}
+
+fn concept<C: Concept>(taxonomy: &Taxonomy<C>, concept: C) -> Value {
+    json!({ "id": taxonomy.id(concept), "label": taxonomy.label(concept) })
+}
