@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 pub use fixedbitset::FixedBitSet as Cover;
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::logic::{Body, Fact, Literal, Ontology};
@@ -99,11 +99,19 @@ impl Index {
     /// The facts that hold of at least `support` documents but not of all. Of those that hold of
     /// the same documents, only the last in the order of facts, which none of them lies below.
     pub fn features(&self, support: usize) -> Vec<Fact> {
-        let common = (0..self.nodes.len() as FactId)
-            .rev()
-            .filter(|&id| (support..self.documents).contains(&self.column(id).support));
-        let distinct = common.unique_by(|&id| &self.column(id).cover);
-        distinct.map(|id| self.fact(id)).sorted_unstable().collect()
+        self.feature_ids(support).into_iter().map(|id| self.fact(id)).sorted_unstable().collect()
+    }
+
+    pub(crate) fn feature_ids(&self, support: usize) -> Vec<FactId> {
+        // Counting a document once for each path overestimates, and spares rare facts their columns.
+        let mut paths = self.nodes.iter().map(|node| node.documents.len()).collect_vec();
+        let common = (0..self.nodes.len() as FactId).rev().filter(|&id| {
+            let own = paths[id as usize].min(self.documents);
+            self.parents(id).iter().for_each(|&parent| paths[parent as usize] += own);
+            own >= support && (support..self.documents).contains(&self.column(id).support)
+        });
+        let mut seen = FxHashSet::default();
+        common.filter(|&id| seen.insert(self.column(id).cover.as_slice())).collect()
     }
 
     /// All documents.
@@ -138,6 +146,12 @@ impl Index {
             }
         }
         upward(starts, |fact| self.parents(fact)).collect()
+    }
+
+    /// [`Body::of`] an indexed document, in time linear in its generalized facts.
+    pub(crate) fn body_of(&self, document: &[Fact]) -> Body {
+        let starts = document.iter().filter_map(|&fact| self.id(fact));
+        self.lowest(&upward(starts, |fact| self.parents(fact)).collect_vec())
     }
 
     /// The conjunction of the lowest facts of an upward-closed list, ordered as by `above`.

@@ -11,9 +11,11 @@
 
 #[cfg(feature = "proptest")]
 pub mod arbitrary;
+pub mod borrow;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod community;
 pub mod coverage;
 pub mod dataset;
 pub mod experiment;

@@ -80,6 +80,7 @@ type Knowns = HashMap<DocumentId, Known>;
 struct Reason<'a> {
     clause: String,
     weight: f64,
+    borrowed: bool,
     invented: Vec<String>,
     #[serde(flatten)]
     support: Support<'a>,
@@ -185,6 +186,7 @@ impl Explain {
         Reason {
             clause: notation.clause(&self.user, clause),
             weight: clause.weight,
+            borrowed: clause.borrowed,
             invented: invented.collect(),
             support,
         }
@@ -201,9 +203,12 @@ impl Explain {
             ],
             None => vec![format!("{user}: the bias {bias} and {number}")],
         };
-        for Reason { clause, invented, support, .. } in clauses {
+        for Reason { clause, borrowed, invented, support, .. } in clauses {
             lines.push(format!("\n{clause}"));
             lines.extend(invented.iter().cloned());
+            lines.extend(
+                borrowed.then(|| "  rests mostly on examples borrowed from other users".into()),
+            );
             match support {
                 Support::Proofs { proofs } => {
                     for Chains { literal, types, categories } in proofs {

@@ -141,6 +141,10 @@ pub struct ModelAndData {
 }
 
 impl ModelAndData {
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        Ok([self.data.paths()?, vec![self.model.clone()]].concat())
+    }
+
     pub fn read(&self, labels: Labels) -> Result<(Model, Dataset)> {
         self.with_model(self.data.read(labels)?)
     }

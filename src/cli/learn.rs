@@ -1,8 +1,8 @@
 //! `oyster learn`
 
-use std::{sync::Arc, time::Instant};
+use std::{path::PathBuf, sync::Arc, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::input::{Data, Labels, Users};
@@ -10,8 +10,9 @@ use super::output::Destination;
 use super::progress::Meter;
 use super::settings::{CheckName, Settings};
 use super::summary;
-use crate::formats::model_text;
-use crate::learn::Learner;
+use crate::dataset::Dataset;
+use crate::formats::{model_text, read_model};
+use crate::learn::{Learner, Start};
 
 /// Induce each user's clauses, and check their coverage in the embedded Prolog
 #[derive(Args)]
@@ -24,6 +25,12 @@ pub struct Learn {
     destination: Destination,
     #[command(flatten)]
     users: Users,
+    /// Start from this model, and keep its pinned clauses, its names, its rejections and its other users
+    #[arg(long, value_name = "MODEL")]
+    from: Option<PathBuf>,
+    /// Start the users whom that model lacks from this user or group of it
+    #[arg(long, value_name = "USER", requires = "from")]
+    start_as: Option<String>,
     /// How many (clause, example) pairs the embedded Prolog checks
     #[arg(long, value_enum, default_value_t = CheckName::Auto)]
     check: CheckName,
@@ -42,10 +49,12 @@ impl Learn {
         self.destination.verify(self.data.paths()?)?;
         let learner = self.settings.learner()?;
         let dataset = self.data.read_with_queries(Labels::Needed)?;
+        let from = self.start(&dataset)?;
         let meter = Meter::new();
         let learner = Learner {
-            users: self.users.names,
+            users: self.users.names.clone(),
             check: self.check.extent(),
+            start: from,
             trace: self.trace,
             progress: Arc::new(move |progress| meter.show(progress)),
             ..learner
@@ -61,5 +70,26 @@ impl Learn {
         self.destination.write(&model_text(&learned.model, &dataset))?;
         summary::learned(&learned, &dataset, start.elapsed());
         Ok(())
+    }
+
+    fn start(&self, dataset: &Dataset) -> Result<Option<Start>> {
+        let replaced = self.destination.output.as_ref().filter(|path| path.is_file());
+        if let (Some(path), None) = (replaced, &self.from)
+            && let Ok(old) = read_model(path, dataset.ontology())
+        {
+            let has_pins =
+                old.users().values().flat_map(|own| &own.clauses).any(|clause| clause.pinned);
+            let has_choices = has_pins
+                || !old.rejected.is_empty()
+                || old.chosen_names(dataset.ontology()).next().is_some();
+            ensure!(
+                !has_choices,
+                "{0} has pins, names or rejections; keep them with --from {0}, or delete the file",
+                path.display()
+            );
+        }
+        let model =
+            self.from.as_ref().map(|path| self.data.read_model(path, dataset)).transpose()?;
+        Ok(model.map(|model| Start { model, template: self.start_as.clone() }))
     }
 }

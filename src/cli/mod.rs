@@ -4,12 +4,15 @@ mod ask;
 mod check;
 mod clauses;
 mod contender;
+mod diff;
 mod evaluate;
 mod experiment;
 mod explain;
 mod export;
 mod generate;
+mod groups;
 mod input;
+mod inventions;
 mod knowledge;
 mod learn;
 mod metric;
@@ -17,6 +20,7 @@ mod output;
 mod predict;
 mod progress;
 mod protocol;
+mod refine;
 mod settings;
 mod split;
 mod summary;
@@ -55,6 +59,10 @@ enum Command {
     Export(export::Export),
     Knowledge(knowledge::KnowledgeCommand),
     Ask(ask::Ask),
+    Groups(groups::Groups),
+    Inventions(inventions::Inventions),
+    Refine(refine::Refine),
+    Diff(diff::Diff),
     Generate(generate::Generate),
     Split(split::SplitCommand),
     Evaluate(evaluate::Evaluate),
@@ -84,6 +92,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Export(command) => command.run(),
         Command::Knowledge(command) => command.run(),
         Command::Ask(command) => command.run(),
+        Command::Groups(command) => command.run(),
+        Command::Inventions(command) => command.run(),
+        Command::Refine(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Split(command) => command.run(),
         Command::Evaluate(command) => command.run(),

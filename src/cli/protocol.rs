@@ -36,9 +36,9 @@ impl Splitting {
 
     pub fn protocol(&self, dataset: &Dataset) -> Result<Protocol> {
         Ok(match (&self.test, self.holdout) {
-            (Some(path), _) => {
-                Protocol::Given(noting(|notes| read_feedback(path, dataset, notes))?)
-            }
+            (Some(path), _) => Protocol::Given(noting(|notes| {
+                read_feedback(path, dataset, &mut dataset.aspects.clone(), notes)
+            })?),
             (_, Some(share)) => Protocol::HoldOut(share),
             _ => Protocol::Folds(self.folds.unwrap_or(5)),
         })

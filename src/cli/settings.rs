@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
 use super::metric::MetricSettings;
+use crate::borrow::{Borrow, Enlargement};
 use crate::induce::{Strategy, Weighted};
 use crate::learn::{Goal, Learner, Priors};
 use crate::prolog::Extent;
@@ -32,6 +33,12 @@ pub struct Settings {
     /// Keep only this many labels of each user, chosen by the prior
     #[arg(long, value_name = "N")]
     budget: Option<NonZeroUsize>,
+    /// Whether other users' examples and inventions are used
+    #[arg(long, value_enum, default_value_t)]
+    borrow: Borrow,
+    /// The steps that may enlarge a sample [default: all]
+    #[arg(long, value_enum, value_name = "STEPS", value_delimiter = ',', num_args = 0..=1)]
+    enlarge: Option<Vec<Enlargement>>,
     /// Stop searching after this many seconds, with the best model so far
     #[arg(long, value_name = "S", value_parser = non_negative)]
     time_limit: Option<f64>,
@@ -110,6 +117,8 @@ impl Settings {
                 PriorName::Uniform => Priors::Uniform,
             },
             budget: self.budget,
+            borrow: self.borrow,
+            enlargements: self.enlarge.clone().unwrap_or(Enlargement::ALL.into()),
             seed: self.seed,
             ..Learner::default()
         })

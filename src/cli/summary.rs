@@ -18,9 +18,9 @@ const SHOWN: usize = 20;
 
 pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     let Learned { model, reports, tunings, .. } = learned;
-    for (report, user_model) in reports.iter().zip(model.users().values()) {
+    for report in reports {
         if reports.len() <= SHOWN || report.no_clauses.is_some() {
-            user(report, user_model);
+            user(report, &model.users()[&report.user]);
         }
         contradictions(report, dataset);
     }
@@ -32,20 +32,11 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     if let Some(more @ 1..) = model.definitions().len().checked_sub(SHOWN) {
         say!("The model names {more} more invented categories.");
     }
-    for Tuning { price, trust } in tunings.iter().filter(|t| t.price.held_out > 0).dedup() {
-        say!(
-            "Chose the price {} on {} held-out training labels.",
-            price.objective.price,
-            price.held_out
-        );
-        if trust.is_some() {
-            say!(
-                "Those show labels of better known documents to be more reliable, so they weigh more."
-            );
-        }
+    if reports.iter().any(|report| report.objective == "weighted") {
+        tunings.iter().dedup().for_each(tuning);
     }
     let stopped = reports.iter().filter(|report| report.stop == Stop::TimeLimit).count();
-    if stopped > 0 || tunings.iter().any(|tuning| tuning.price.out_of_time) {
+    if stopped > 0 || tunings.iter().any(|tuning| tuning.out_of_time) {
         let what = if stopped > 0 {
             format!("the search for {}", count(stopped, "user"))
         } else {
@@ -55,7 +46,8 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
             "The time limit stopped {what}: this is the best model so far, and another run may differ."
         );
     }
-    let clauses = count(model.users().values().map(|m| m.clauses.len()).sum(), "clause");
+    let clauses =
+        count(reports.iter().map(|r| model.users()[&r.user].clauses.len()).sum(), "clause");
     say!(
         "Learned {clauses} for {} in {:.2} s.",
         count(reports.len(), "user"),
@@ -64,6 +56,20 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     match &learned.checked {
         Some(size) => checked(size),
         None => say!("Coverage was not checked in Prolog."),
+    }
+}
+
+fn tuning(Tuning { objective, borrowing, trust, held_out, .. }: &Tuning) {
+    let target = objective.map_or("a dense model's scores".into(), |own| {
+        format!("the labels at the price {}", own.price)
+    });
+    let sources = borrowing.iter().map(|step| step.source()).dedup().join(" and ");
+    let sources = if sources.is_empty() { "nobody" } else { &sources };
+    say!(
+        "Tuned on {held_out} held-out examples: weighted clauses fit {target}, and borrow from {sources}."
+    );
+    if trust.is_some() {
+        say!("Labels of better known documents proved more reliable, so they weigh more.");
     }
 }
 
@@ -84,6 +90,9 @@ fn user(report: &UserReport, model: &UserModel) {
         format!("{}, {}", count(report.likes, "like"), count(report.dislikes, "dislike"));
     if report.stand_ins > 0 {
         labels += &format!(", {}", count(report.stand_ins, "stand-in"));
+    }
+    if report.borrowed > 0 {
+        labels += &format!(", {} borrowed", report.borrowed);
     }
     if report.left_out > 0 {
         labels += &format!(", {} more past the budget", report.left_out);
@@ -116,12 +125,15 @@ fn contradictions(report: &UserReport, dataset: &Dataset) {
 
 pub fn trace(learned: &Learned, dataset: &Dataset) {
     let notation = Notation::new(dataset.ontology(), &learned.model);
-    for (report, model) in learned.reports.iter().zip(learned.model.users().values()) {
-        for (clause, steps) in model.clauses.iter().zip(&report.traces) {
+    for report in &learned.reports {
+        for (clause, steps) in
+            learned.model.users()[&report.user].clauses.iter().zip(&report.traces)
+        {
             say!("{}", notation.clause(&report.user, clause));
             for step in steps {
                 let sources = step.examples.iter().map(|&example| match report.sources[example] {
                     Source::Labelled(id) => format!(" {}", Atom(dataset.document(id).name)),
+                    Source::Borrowed => " (borrowed)".to_owned(),
                     Source::StandIn => " (a stand-in)".to_owned(),
                 });
                 let more = if step.examples.len() > SHOWN { ", ..." } else { "" };

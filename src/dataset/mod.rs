@@ -2,7 +2,7 @@
 
 mod queries;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::{Either, Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
@@ -45,12 +45,14 @@ pub struct Label {
     pub liked: bool,
     /// How much it counts beside the user's other labels. Zero counts as no label.
     pub weight: f64,
+    /// The interest that it was given for, as a position in [`Dataset::aspects`].
+    pub aspect: Option<u16>,
 }
 
 impl Label {
     /// A label of weight 1.
     pub fn new(document: DocumentId, liked: bool) -> Self {
-        Self { document, liked, weight: 1.0 }
+        Self { document, liked, weight: 1.0, aspect: None }
     }
 }
 
@@ -64,6 +66,8 @@ pub struct Dataset {
     documents: IndexMap<String, Entry, FxBuildHasher>,
     /// What each user liked and disliked.
     pub feedback: Feedback,
+    /// The names of the aspects that labels have.
+    pub aspects: IndexSet<String>,
     /// What each user searched for.
     pub queries: QueryLog,
 }
@@ -77,8 +81,8 @@ struct Entry {
 impl Dataset {
     /// A dataset with no documents yet.
     pub fn new(ontology: Ontology) -> Self {
-        let (documents, feedback, queries) = Default::default();
-        Self { ontology, documents, feedback, queries }
+        let (documents, feedback, aspects, queries) = Default::default();
+        Self { ontology, documents, feedback, aspects, queries }
     }
 
     /// The taxonomies of types and categories.
@@ -94,6 +98,7 @@ impl Dataset {
         let categories = self.ontology.categories.images(&ontology.categories);
         let mut other = Self {
             feedback: self.feedback.clone(),
+            aspects: self.aspects.clone(),
             queries: self.queries.clone(),
             ..Self::new(ontology)
         };
@@ -137,6 +142,11 @@ impl Dataset {
     /// A user's labels; none for a user who gave no feedback.
     pub fn labels(&self, user: &str) -> &[Label] {
         self.feedback.get(user).map_or(&[], Vec::as_slice)
+    }
+
+    /// The name of a label's aspect.
+    pub fn aspect(&self, label: &Label) -> Option<&str> {
+        self.aspects.get_index(label.aspect?.into()).map(String::as_str)
     }
 
     /// The user's likes, and dislikes, that `body` covers.

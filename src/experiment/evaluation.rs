@@ -11,7 +11,7 @@ use crate::dataset::{Dataset, DocumentId, Label};
 use crate::formats::{OutsidePrediction, OutsidePredictions};
 use crate::learn::{LearnError, Learner};
 use crate::logic::Body;
-use crate::model::{Clause, Head, Model, Policy, UserModel};
+use crate::model::{Clause, Head, Model, Policy, UserModel, logit};
 use crate::taxonomy::Unknown;
 use crate::validation::{Measure, Measures, Prediction, Split, Tally};
 
@@ -142,8 +142,10 @@ impl Predictor {
         let learned = learner.learn_from(dataset, &split.training)?;
         let searches = learned.reports.iter().map(|report| report.elapsed.as_secs_f64());
         let scale = start.elapsed().as_secs_f64() / searches.clone().sum::<f64>().max(1e-9);
-        let timed = learned.model.users().iter().zip(searches);
-        Ok(timed.map(|((user, model), s)| (user.clone(), (model.clone(), s * scale))).collect())
+        let timed = learned.reports.iter().map(|report| &report.user).zip(searches);
+        Ok(timed
+            .map(|(user, s)| (user.clone(), (learned.model.users()[user].clone(), s * scale)))
+            .collect())
     }
 }
 
@@ -169,8 +171,7 @@ impl Case<'_> {
     }
 
     fn majority(&self) -> UserModel {
-        let rate = self.base_rate();
-        UserModel { bias: (rate / (1.0 - rate)).ln(), clauses: Vec::new() }
+        UserModel { bias: logit(self.base_rate()), clauses: Vec::new() }
     }
 
     fn trivial(&self) -> UserModel {

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use super::{WorldSpec, expert::Expert, planting};
 use crate::dataset::{Dataset, Feedback, Label};
 use crate::formats::{dataset_tables, feedback_table, model_text, tsv_row};
-use crate::logic::{Body, Class, Fact, Literal, Ontology};
+use crate::logic::{Body, Class, Fact, Literal, Ontology, subsumes};
 use crate::model::{Clause, Definition, Model, ModelError, Policy, UserModel};
 use crate::random::{Random, stream};
 use crate::taxonomy::{Category, Concept, Cycle};
@@ -127,7 +127,13 @@ impl WorldSpec {
         tastes: &[UserModel],
         random: &mut Random,
     ) -> Result<Vec<Category>, WorldError> {
-        let interests = tastes.iter().flat_map(|taste| &taste.clauses[..self.interests]);
+        let interests = tastes.iter().flat_map(|taste| {
+            let own = &taste.clauses[..self.interests];
+            // An interest that another subsumes leaves no trace in the labels.
+            own.iter().filter(|&c| {
+                !own.iter().any(|other| other != c && subsumes(ontology, &other.body, &c.body))
+            })
+        });
         let named =
             interests.flat_map(|c| c.body.literals()).flat_map(Literal::facts).map(|f| f.category);
         let mut inner =

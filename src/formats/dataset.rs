@@ -95,7 +95,9 @@ impl DatasetFiles {
             }
         }
         if let Some(path) = &self.feedback {
-            dataset.feedback = read_feedback(path, &dataset, notes)?;
+            let mut aspects = Default::default();
+            dataset.feedback = read_feedback(path, &dataset, &mut aspects, notes)?;
+            dataset.aspects = aspects;
         }
         for path in &self.queries {
             read_queries(path, &mut dataset.queries, notes)?;

@@ -56,14 +56,27 @@ fn documents_table(dataset: &Dataset) -> String {
 /// A feedback table. It has only the columns that it needs.
 pub fn feedback_table(dataset: &Dataset, feedback: &Feedback) -> String {
     let is_weighted = feedback.values().flatten().any(|label| label.weight != 1.0);
-    let columns = 3 + usize::from(is_weighted);
-    let mut text = tsv_row(["user", "document", "label", "weight"].into_iter().take(columns));
+    let is_needed = [true, true, true, is_weighted, !dataset.aspects.is_empty()];
+    let row = |cells: [&str; 5]| {
+        tsv_row(
+            cells
+                .into_iter()
+                .zip(is_needed)
+                .filter_map(|(cell, is_needed)| is_needed.then_some(cell)),
+        )
+    };
+    let mut text = row(["user", "document", "label", "weight", "aspect"]);
     for (user, labels) in feedback {
         for label in labels {
             let (document, weight) =
                 (dataset.document(label.document).name, label.weight.to_string());
-            text +=
-                &tsv_row([user, document, sign(label.liked), &weight].into_iter().take(columns));
+            text += &row([
+                user,
+                document,
+                sign(label.liked),
+                &weight,
+                dataset.aspect(label).unwrap_or_default(),
+            ]);
         }
     }
     text

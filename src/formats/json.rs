@@ -17,9 +17,9 @@ pub fn model_json(model: &Model, ontology: &Ontology) -> Value {
             "invented": model.name(&Definition::Any(class.clone())),
         })
     };
-    let clause = |Clause { head, aspect, weight, body, .. }: &Clause| {
+    let clause = |Clause { head, aspect, weight, body, pinned, borrowed }: &Clause| {
         let literals = body.literals().iter().map(literal).collect_vec();
-        json!({ "head": head.name(), "aspect": aspect, "weight": weight, "literals": literals })
+        json!({ "head": head.name(), "aspect": aspect, "weight": weight, "pinned": pinned, "borrowed": borrowed, "literals": literals })
     };
     let users = model.users().iter().map(|(user, model)| {
         json!({ "user": user, "bias": model.bias, "clauses": model.clauses.iter().map(clause).collect_vec() })

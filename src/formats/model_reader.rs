@@ -92,6 +92,10 @@ impl Reader<'_> {
                         ));
                     }
                 }
+                ("rejected", [class]) if goals.is_empty() => {
+                    let classes = self.classes(class)?;
+                    self.model.rejected.extend(classes);
+                }
                 (functor @ ("pinterest" | "ninterest"), [user, aspect, document]) => {
                     let clause =
                         self.clause(Head::of(functor == "pinterest"), aspect, document, goals)?;
@@ -147,7 +151,7 @@ impl Reader<'_> {
         let Shape::Variable(variable) = document.shape else {
             return Err(document.instead_of("a variable such as D"));
         };
-        let (mut literals, mut stated) = (Vec::new(), None);
+        let (mut literals, mut stated, mut pinned, mut borrowed) = (Vec::new(), None, false, false);
         for goal in goals {
             match goal.parts() {
                 ("a_CxT", [subject, literal]) => {
@@ -168,7 +172,9 @@ impl Reader<'_> {
                     stated = Some(weight(Some(head), value)?)
                 }
                 ("true", []) => {}
-                _ => return Err(goal.instead_of("a_CxT/2, or one weight/1")),
+                ("pinned", []) => pinned = true,
+                ("borrowed", []) => borrowed = true,
+                _ => return Err(goal.instead_of("a_CxT/2, pinned, borrowed, or one weight/1")),
             }
         }
         Ok(Clause {
@@ -176,6 +182,8 @@ impl Reader<'_> {
             aspect: integer(aspect).unwrap_or(name(aspect)?).to_owned(),
             body: Body::new(self.ontology, literals),
             weight: stated.unwrap_or(head.default_weight()),
+            pinned,
+            borrowed,
         })
     }
 

@@ -21,6 +21,9 @@ pub fn model_text(model: &Model, dataset: &Dataset) -> String {
     for (name, definition) in model.definitions() {
         text += &(notation.definition(name, definition) + "\n");
     }
+    for class in &model.rejected {
+        text += &(notation.rejection(class) + "\n");
+    }
     let users = Vec::from_iter(model.users()).into_par_iter();
     text.par_extend(users.map(|(user, model)| user_text(notation, dataset, user, model)));
     text

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Example;
-use crate::coverage::Cover;
+use crate::{coverage::Cover, model::Clause};
 
 /// The examples that exactly the same clauses cover.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,10 @@ pub struct Cell {
     pub likes: f64,
     /// The summed importance of its dislikes.
     pub dislikes: f64,
+    /// What the pinned clauses add to its log-odds.
+    pub offset: f64,
+    /// Whether a pinned clause of M+, and of M-, covers it.
+    pub pinned: [bool; 2],
     clauses: SmallVec<[u32; 8]>,
 }
 
@@ -21,9 +25,9 @@ impl Cell {
         self.clauses.iter().map(|&clause| clause as usize)
     }
 
-    /// The bias plus the weights of those clauses.
+    /// The bias and the offset plus the weights of those clauses.
     pub fn log_odds(&self, bias: f64, weights: &[f64]) -> f64 {
-        bias + self.clauses().map(|clause| weights[clause]).sum::<f64>()
+        bias + self.offset + self.clauses().map(|clause| weights[clause]).sum::<f64>()
     }
 }
 
@@ -43,12 +47,16 @@ struct Split {
 }
 
 impl Partition {
-    pub fn new<'a>(examples: &[Example], covers: impl Iterator<Item = &'a Cover>) -> Self {
+    pub fn new<'a>(
+        examples: &[Example],
+        pinned: &'a [(Clause, Cover)],
+        covers: impl Iterator<Item = &'a Cover>,
+    ) -> Self {
         const NONE: u32 = u32::MAX;
         let split = |of, by| Split { of, by, next: 0 };
         let mut splits = vec![split(NONE, NONE)];
         let mut cell_of = vec![0; examples.len()];
-        for (clause, cover) in (0..).zip(covers) {
+        for (clause, cover) in (0..).zip(pinned.iter().map(|(_, cover)| cover).chain(covers)) {
             let first_new = splits.len() as u32;
             for example in cover.ones() {
                 let old = cell_of[example];
@@ -69,14 +77,23 @@ impl Partition {
                 *number = cells.len() as u32;
                 let last = &splits[*cell as usize];
                 let path = std::iter::successors(Some(last), |s| splits.get(s.of as usize));
-                let mut clauses: SmallVec<_> = path.map(|split| split.by).collect();
-                clauses.pop();
-                clauses.reverse();
-                cells.push(Cell { clauses, ..Cell::default() });
+                let mut new = Cell::default();
+                for by in path.map(|split| split.by).filter(|&by| by != NONE) {
+                    match pinned.get(by as usize) {
+                        Some((clause, _)) => {
+                            new.offset += clause.weight;
+                            new.pinned[clause.head as usize] = true;
+                        }
+                        None => new.clauses.push(by - pinned.len() as u32),
+                    }
+                }
+                new.clauses.reverse();
+                cells.push(new);
             }
             *cell = *number;
             let Cell { likes, dislikes, .. } = &mut cells[*number as usize];
-            *(if example.liked { likes } else { dislikes }) += example.importance;
+            *likes += example.importance * example.belief;
+            *dislikes += example.importance * (1.0 - example.belief);
         }
         Self { cells, cell_of }
     }

@@ -40,11 +40,12 @@ impl Objective for Consistent {
                 (Head::Pinterest, cell.likes, cell.dislikes),
                 (Head::Ninterest, cell.dislikes, cell.likes),
             ] {
+                let miss = own * self.miss_cost(head) * f64::from(!cell.pinned[head as usize]);
                 let covering = cell.clauses().filter(|&clause| terms[clause].head == head);
                 match covering.at_most_one() {
-                    Ok(None) => cost += own * self.miss_cost(head),
+                    Ok(None) => cost += miss,
                     _ if other > 0.0 => cost = f64::INFINITY,
-                    Ok(Some(only)) => worth[only] += own * self.miss_cost(head),
+                    Ok(Some(only)) => worth[only] += miss,
                     Err(_) => {}
                 }
             }

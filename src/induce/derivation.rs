@@ -6,9 +6,9 @@ use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::theory::{Hypothesis, Task, Theory};
-use super::{Example, Round, Sample, Search, Step};
+use super::{Example, Round, Sample, Search, Step, Strategy};
 use crate::coverage::Cover;
-use crate::logic::Body;
+
 use crate::model::Head;
 use crate::random::Random;
 
@@ -48,7 +48,7 @@ impl<'a> Search<'a> {
 
     /// The way from one example through all operators.
     fn generalize(&self, round: &mut Round, seed: usize) -> Vec<Step> {
-        let body = Body::of(self.sample.ontology, self.examples[seed].facts);
+        let body = self.sample.index.body_of(self.sample.examples[seed].facts);
         let mut steps = vec![Step::new("example", round, body)];
         for operator in &self.strategy.operators {
             let current = &steps[steps.len() - 1].body;
@@ -75,7 +75,7 @@ impl<'a> Search<'a> {
         if task.objective.keeps_least_general() && body.inventions().next().is_none() {
             let examples =
                 cover.ones().filter(|&i| task.examples[i].importance > 0.0).collect_vec();
-            let first = Body::of(ontology, task.examples[*examples.first()?].facts);
+            let first = index.body_of(task.examples[*examples.first()?].facts);
             let lgg = index.lgg(ontology, &first, &examples);
             if lgg != body && lgg.len() <= self.strategy.max_literals {
                 body = lgg.clone();
@@ -85,10 +85,14 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let fits = !body.is_empty() && body.len() <= self.strategy.max_literals;
-        (fits && is_true_alone(task.examples, head, &cover)).then(|| {
-            let length = self.sample.length(&body);
-            Arc::new(Hypothesis { head, body, cover, length, steps })
+        let Strategy { max_literals, offered, rejected, .. } = self.strategy;
+        let is_allowed = (1..=*max_literals).contains(&body.len())
+            && !body.inventions().any(|class| rejected.contains(class));
+        (is_allowed && is_true_alone(task.examples, head, &cover)).then(|| {
+            let length = self.sample.length(&body, offered);
+            let own = body.inventions().filter(|class| !offered.contains(class));
+            let alternatives = own.map(|class| class.members().len() - 1).sum();
+            Arc::new(Hypothesis { head, body, cover, length, alternatives, steps })
         })
     }
 
@@ -103,10 +107,10 @@ impl<'a> Search<'a> {
         'a: 'r,
     {
         let random = Random::from_rng(&mut self.random);
-        let chances = (self.examples.iter().zip(&self.failures).enumerate())
+        let chances = (task.examples.iter().zip(&self.failures).enumerate())
             .map(|(i, (e, &failures))| e.prior * f64::from(among[i] && failures < MAX_FAILURES));
         let stakes = (head, theory.stakes(task, head));
-        Round::new(self.sample, task.objective, stakes, self.strategy.max_literals, chances, random)
+        Round::new(self.sample, task.objective, stakes, self.strategy, chances, random)
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::{Operator, Round};
 use crate::coverage::{Cover, FactId};
-use crate::logic::{Body, Fact, Literal, intra_construct};
+use crate::logic::{Body, Class, Fact, Literal, intra_construct};
 use crate::model::Head;
 
 /// Invents categories by [`intra_construct`].
@@ -54,8 +54,24 @@ impl Operator for IntraConstruction {
             });
             intra_construct(ontology, &narrower.collect_vec().iter().collect_vec())
         });
-        folded.collect()
+        offers(body, round).into_iter().chain(folded).collect()
     }
+}
+
+/// The body with an offered category in the place of one above or below it, or else added.
+fn offers(body: &Body, round: &Round) -> Vec<Body> {
+    let (ontology, top) = (round.ontology(), Literal::from(Fact::TOP));
+    let places = iproduct!(body.literals().iter().chain([&top]), &round.strategy().offered);
+    let is_near =
+        |a: &Class, b: &Class| a.members().iter().any(|&m| b.contains(&ontology.categories, m));
+    let bodies = places
+        .filter(|(literal, class)| is_near(&literal.class, class) || is_near(class, &literal.class))
+        .map(|(literal, class)| {
+            let others = body.literals().iter().filter(|&other| other != literal).cloned();
+            Body::new(ontology, others.chain([Literal::new(literal.ty, class.clone())]))
+        });
+    let gains = bodies.filter(|new| new != body).map(|new| (round.gain(&new), new));
+    gains.k_largest_by(2, |a, b| a.0.total_cmp(&b.0)).map(|(_, new)| new).collect()
 }
 
 /// A greedy choice of facts below `literal` that keep the head's own examples of `body` and shed
@@ -74,7 +90,7 @@ fn alternatives(body: &Body, literal: &Literal, round: &Round) -> Vec<FactId> {
     while all_others > 0 && chosen.len() < MAX_MEMBERS {
         let witnesses = own.ones().take(WITNESSES);
         let facts =
-            witnesses.flat_map(|i| index.above(ontology, &Body::of(ontology, examples[i].facts)));
+            witnesses.flat_map(|i| index.above(ontology, &index.body_of(examples[i].facts)));
         let facts = facts.filter(|&fact| literal.holds(ontology, index.fact(fact)));
         let count = |fact, among: &Cover| index.column(fact).cover.intersection_count(among);
         // How much more of the own examples than of the others it takes. Ties go to the lowest fact.

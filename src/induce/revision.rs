@@ -13,7 +13,8 @@ impl Search<'_> {
     /// that its examples generalize to.
     pub(super) fn revise(&mut self, task: Task) -> bool {
         let mut revised = false;
-        for clause in self.theory.clauses.clone() {
+        let heads = self.sample.heads;
+        for clause in self.theory.clauses.clone().into_iter().filter(|c| heads.contains(&c.head)) {
             let Some(position) = self.position(&clause).filter(|_| !self.is_out_of_time()) else {
                 continue;
             };

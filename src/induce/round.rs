@@ -3,7 +3,7 @@
 use rand::distr::{Distribution, weighted::WeightedIndex};
 use rustc_hash::FxHashMap;
 
-use super::{Objective, Sample, Stake, truncation::Conjunction};
+use super::{Objective, Sample, Stake, Strategy, truncation::Conjunction};
 use crate::coverage::{Cover, FactId};
 use crate::logic::{Body, Ontology};
 use crate::model::Head;
@@ -14,7 +14,7 @@ pub struct Round<'a> {
     sample: &'a Sample<'a>,
     objective: &'a dyn Objective,
     head: Head,
-    max_literals: usize,
+    strategy: &'a Strategy,
     stakes: Stakes,
     lottery: Option<WeightedIndex<f64>>,
     random: Random,
@@ -55,7 +55,7 @@ impl<'a> Round<'a> {
         sample: &'a Sample<'a>,
         objective: &'a dyn Objective,
         (head, stakes): (Head, Stakes),
-        max_literals: usize,
+        strategy: &'a Strategy,
         chances: impl Iterator<Item = f64>,
         random: Random,
     ) -> Self {
@@ -64,7 +64,7 @@ impl<'a> Round<'a> {
             sample,
             objective,
             head,
-            max_literals,
+            strategy,
             lottery: WeightedIndex::new(tickets).ok(),
             stakes,
             random,
@@ -78,8 +78,7 @@ impl<'a> Round<'a> {
         self.sample.ontology
     }
 
-    /// The examples. While a price is chosen some are held out: [`Round::draw`] and
-    /// [`Round::gain`] ignore those, so go by them and not by the labels here.
+    /// The examples. Those of importance 0 are held out, and their labels must not be used.
     pub fn sample(&self) -> &'a Sample<'a> {
         self.sample
     }
@@ -89,9 +88,9 @@ impl<'a> Round<'a> {
         self.head
     }
 
-    /// The most literals that the search will accept in a clause.
-    pub fn max_literals(&self) -> usize {
-        self.max_literals
+    /// The search's limits.
+    pub fn strategy(&self) -> &'a Strategy {
+        self.strategy
     }
 
     /// The round's seeded random stream.
@@ -109,7 +108,11 @@ impl<'a> Round<'a> {
 
     /// The objective's estimate of what a clause with this body would save.
     pub fn gain(&self, body: &Body) -> f64 {
-        (self.objective).gain(self.stake(body), self.stakes.all, self.sample.length(body))
+        (self.objective).gain(
+            self.stake(body),
+            self.stakes.all,
+            self.sample.length(body, &self.strategy.offered),
+        )
     }
 
     /// False if the objective rules out this body and all that subsume it.

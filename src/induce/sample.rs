@@ -1,7 +1,7 @@
 //! The examples that one search learns from.
 
 use crate::coverage::{FactId, Index};
-use crate::logic::{Body, Fact, Literal, Ontology};
+use crate::logic::{Body, Class, Fact, Literal, Ontology};
 use crate::model::Head;
 use crate::taxonomy::Concept;
 
@@ -12,6 +12,8 @@ pub struct Example<'a> {
     pub facts: &'a [Fact],
     /// A like, or else a dislike.
     pub liked: bool,
+    /// The probability of a like that clauses are fitted to: 1 or 0, unless a teacher knows better.
+    pub belief: f64,
     /// How many labels it counts as.
     pub importance: f64,
     /// How readily it is drawn for generalization, relative to the others.
@@ -21,7 +23,7 @@ pub struct Example<'a> {
 impl<'a> Example<'a> {
     /// An example of importance 1 and prior 1.
     pub fn new(facts: &'a [Fact], liked: bool) -> Self {
-        Self { facts, liked, importance: 1.0, prior: 1.0 }
+        Self { facts, liked, belief: liked.into(), importance: 1.0, prior: 1.0 }
     }
 }
 
@@ -44,7 +46,7 @@ impl<'a> Sample<'a> {
         // Only its logarithm is used, so an estimate from a few examples will do.
         let probes = examples.iter().step_by(examples.len().div_ceil(16).max(1));
         let count = probes.len().max(1);
-        let facts = probes.map(|e| index.above(ontology, &Body::of(ontology, e.facts)).len());
+        let facts = probes.map(|e| index.above(ontology, &index.body_of(e.facts)).len());
         let occurrences = (facts.sum::<usize>() * examples.len()) as f64 / count as f64;
         Self { ontology, examples, index, heads: &Head::BOTH, occurrences }
     }
@@ -63,14 +65,29 @@ impl<'a> Sample<'a> {
         &self.examples
     }
 
+    /// Changes what is said of the examples. Their facts must stay.
+    pub(crate) fn examples_mut(&mut self) -> &mut [Example<'a>] {
+        &mut self.examples
+    }
+
     /// The index over [`Sample::examples`].
     pub fn index(&self) -> &Index {
         &self.index
     }
 
     /// The description length of a body in nats. Literals that hold often are short.
-    pub fn length(&self, body: &Body) -> f64 {
-        body.literals().iter().map(|l| self.literal_length(l)).sum()
+    ///
+    /// An invented category among `offered` is as short as its commonest member.
+    pub fn length(&self, body: &Body, offered: &[Class]) -> f64 {
+        let lengths =
+            body.literals().iter().map(|literal| match offered.contains(&literal.class) {
+                true => literal
+                    .facts()
+                    .map(|fact| self.fact_length(self.index.id(fact)))
+                    .fold(f64::MAX, f64::min),
+                false => self.literal_length(literal),
+            });
+        lengths.sum()
     }
 
     /// An invented category spells out its members, but its type only once.

@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use super::theory::{Hypothesis, Task, Theory};
 use super::{
-    Example, Induced, IntraConstruction, Join, Lgg, Objective, Operator, Sample, Stop, Truncation,
+    Induced, IntraConstruction, Join, Lgg, Objective, Operator, Sample, Step, Stop, Truncation,
 };
-use crate::model::Head;
+use crate::coverage::Cover;
+use crate::logic::Class;
+use crate::model::{Clause, Head};
 use crate::random::Random;
 
 /// The operators of a search, and its limits.
@@ -20,6 +22,12 @@ pub struct Strategy {
     pub max_clauses: usize,
     /// The most literals in a clause.
     pub max_literals: usize,
+    /// The most literals in a model, apart from its pinned clauses.
+    pub max_size: usize,
+    /// Invented categories that cost no more than given ones, and are tried in every clause.
+    pub offered: Vec<Class>,
+    /// Categories that must not be invented.
+    pub rejected: Vec<Class>,
     /// How many examples a round generalizes for each head.
     pub draws: usize,
 }
@@ -35,6 +43,9 @@ impl Default for Strategy {
             ],
             max_clauses: usize::MAX,
             max_literals: usize::MAX,
+            max_size: usize::MAX,
+            offered: Vec::new(),
+            rejected: Vec::new(),
             draws: 24,
         }
     }
@@ -44,8 +55,7 @@ impl Default for Strategy {
 pub struct Search<'a> {
     pub(super) sample: &'a Sample<'a>,
     pub(super) strategy: &'a Strategy,
-    /// The sample's, with importance 0 for those held out.
-    pub(super) examples: Arc<[Example<'a>]>,
+    pub(super) pinned: Arc<[(Clause, Cover)]>,
     /// How often each example led to nothing that the objective admits.
     pub(super) failures: Vec<u8>,
     pub(super) theory: Theory,
@@ -63,7 +73,7 @@ impl<'a> Search<'a> {
         Self {
             sample,
             strategy,
-            examples: sample.examples.as_slice().into(),
+            pinned: Arc::new([]),
             failures: vec![0; sample.examples.len()],
             theory: Theory::empty(&sample.examples),
             random,
@@ -78,18 +88,30 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Hides the labels of some examples.
-    pub(super) fn holding_out(mut self, held_out: &[usize]) -> Self {
-        let examples = Arc::make_mut(&mut self.examples);
-        held_out.iter().for_each(|&i| examples[i].importance = 0.0);
+    /// Starts from these clauses. Pinned ones stay as they are, weights included, and are not part
+    /// of the result. The others are judged like any that the search finds.
+    pub fn starting_from(mut self, clauses: &[Clause], objective: &dyn Objective) -> Self {
+        let (pinned, free): (Vec<_>, Vec<_>) = clauses.iter().partition(|clause| clause.pinned);
+        self.pinned =
+            pinned.into_iter().map(|c| (c.clone(), self.sample.index.cover(&c.body))).collect();
+        let pinned = self.pinned.clone();
+        let task = self.task(&pinned, objective);
+        for Clause { head, body, .. } in free {
+            let step = Step { operator: "start", examples: Vec::new(), body: body.clone() };
+            let edited = self
+                .hypothesis(task, *head, vec![step])
+                .map(|c| self.theory.edit(task, &[], Some(&c)));
+            self.theory =
+                edited.filter(|theory| theory.fit.cost.is_finite()).unwrap_or(self.theory);
+        }
         self
     }
 
     /// Adds clauses until none pays. A later call, with another objective such as a
     /// lower price, goes on from there.
     pub fn pursue(&mut self, objective: &dyn Objective) {
-        let examples = self.examples.clone();
-        let task = self.task(&examples, objective);
+        let pinned = self.pinned.clone();
+        let task = self.task(&pinned, objective);
         self.theory = self.theory.edit(task, &[], None).pruned(task);
         if self.theory.clauses.is_empty() {
             // Interests first, so that M- is left with the exceptions.
@@ -101,8 +123,8 @@ impl<'a> Search<'a> {
     /// Pursues the objective, revises each clause, and merges clauses wherever the cost does not rise.
     pub fn finish(mut self, objective: &dyn Objective) -> Induced {
         self.pursue(objective);
-        let examples = self.examples.clone();
-        let task = self.task(&examples, objective);
+        let pinned = self.pinned.clone();
+        let task = self.task(&pinned, objective);
         // One change may open the way for another, but seldom more than twice.
         for _ in 0..3 {
             if !(self.revise(task) | self.merge(task)) {
@@ -115,18 +137,20 @@ impl<'a> Search<'a> {
     }
 
     /// The log-odds of each example, were the present clauses fitted to `objective`.
-    pub(super) fn log_odds(&self, objective: &dyn Objective) -> Vec<f64> {
-        self.theory.edit(self.task(&self.examples, objective), &[], None).log_odds()
+    pub(crate) fn log_odds(&self, objective: &dyn Objective) -> Vec<f64> {
+        self.theory.edit(self.task(&self.pinned, objective), &[], None).log_odds()
     }
 
-    pub(super) fn literals(&self) -> usize {
-        self.theory.clauses.iter().map(|clause| clause.body.len()).sum()
+    pub(crate) fn literals(&self) -> usize {
+        self.theory.literals()
     }
 
-    pub(super) fn stop(&self) -> Stop {
+    pub(crate) fn stop(&self) -> Stop {
         match () {
             () if self.out_of_time => Stop::TimeLimit,
-            () if self.theory.clauses.len() >= self.strategy.max_clauses => Stop::ClauseLimit,
+            () if self.theory.clauses.len() + self.pinned.len() >= self.strategy.max_clauses => {
+                Stop::ClauseLimit
+            }
             () => Stop::Converged,
         }
     }
@@ -199,8 +223,10 @@ impl<'a> Search<'a> {
         better
     }
 
-    fn task<'t>(&self, examples: &'t [Example<'a>], objective: &'t dyn Objective) -> Task<'t> {
-        let max_clauses = self.strategy.max_clauses;
-        Task { examples, objective, max_clauses }
+    fn task<'t>(&self, pinned: &'t [(Clause, Cover)], objective: &'t dyn Objective) -> Task<'t>
+    where
+        'a: 't,
+    {
+        Task { examples: &self.sample.examples, objective, pinned, strategy: self.strategy }
     }
 }

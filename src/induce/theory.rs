@@ -5,11 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{
-    Example, Fit, Objective, Stake, Standing, Step, Term, cells::Partition, round::Stakes,
+    Example, Fit, Objective, Stake, Standing, Step, Strategy, Term, cells::Partition, round::Stakes,
 };
 use crate::coverage::Cover;
 use crate::logic::Body;
-use crate::model::Head;
+use crate::model::{Clause, Head};
 
 /// A clause without a weight, and how it came about.
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub(super) struct Hypothesis {
     pub body: Body,
     pub cover: Cover,
     pub length: f64,
+    /// The `or`s of the categories that it invents itself.
+    pub alternatives: usize,
     pub steps: Vec<Step>,
 }
 
@@ -33,7 +35,8 @@ pub(super) struct Theory {
 pub(super) struct Task<'a> {
     pub examples: &'a [Example<'a>],
     pub objective: &'a dyn Objective,
-    pub max_clauses: usize,
+    pub pinned: &'a [(Clause, Cover)],
+    pub strategy: &'a Strategy,
 }
 
 impl Theory {
@@ -42,7 +45,7 @@ impl Theory {
         Self {
             clauses: Vec::new(),
             fit: Fit::default(),
-            partition: Partition::new(examples, std::iter::empty()),
+            partition: Partition::new(examples, &[], std::iter::empty()),
         }
     }
 
@@ -54,13 +57,12 @@ impl Theory {
         let inherited = dropped.first().map_or(0.0, |&i| self.fit.weights[i]);
         let (clauses, terms): (Vec<_>, Vec<_>) = (kept.chain(added.map(|new| (new, inherited))))
             .map(|(clause, weight)| {
-                let Hypothesis { head, length, .. } = **clause;
-                let alternatives =
-                    clause.body.inventions().map(|class| class.members().len() - 1).sum();
+                let Hypothesis { head, length, alternatives, .. } = **clause;
                 (clause.clone(), Term { head, length, alternatives, weight })
             })
             .unzip();
-        let partition = Partition::new(task.examples, clauses.iter().map(|c| &c.cover));
+        let partition =
+            Partition::new(task.examples, task.pinned, clauses.iter().map(|c| &c.cover));
         Self {
             fit: task.objective.fit(&partition.cells, &terms, self.fit.bias),
             clauses,
@@ -74,11 +76,19 @@ impl Theory {
         loop {
             let mut weighted = self.clauses.iter().zip(&self.fit.weights);
             let inverted = weighted.position(|(clause, weight)| clause.head.sign() * weight <= 0.0);
-            let weakest = self.fit.worth.iter().position_min_by(|a, b| a.total_cmp(b));
+            let worths = self
+                .fit
+                .worth
+                .iter()
+                .zip(&self.clauses)
+                .map(|(worth, c)| worth / c.body.len() as f64);
+            let weakest = worths.position_min_by(|a, b| a.total_cmp(b));
             let Some(clause) = inverted.or(weakest) else {
                 return self;
             };
-            let must_go = inverted.is_some() || self.clauses.len() > task.max_clauses;
+            let is_too_large = self.clauses.len() + task.pinned.len() > task.strategy.max_clauses
+                || self.literals() > task.strategy.max_size;
+            let must_go = inverted.is_some() || is_too_large;
             if !must_go && self.fit.worth[clause] >= 0.0 {
                 return self;
             }
@@ -88,6 +98,10 @@ impl Theory {
             }
             self = smaller;
         }
+    }
+
+    pub fn literals(&self) -> usize {
+        self.clauses.iter().map(|clause| clause.body.len()).sum()
     }
 
     /// The log-odds of each example.
@@ -101,7 +115,8 @@ impl Theory {
     pub fn stakes(&self, task: Task, head: Head) -> Stakes {
         let by_cell = self.partition.cells.iter().map(|cell| {
             let log_odds = cell.log_odds(self.fit.bias, &self.fit.weights);
-            let covered = cell.clauses().any(|clause| self.clauses[clause].head == head);
+            let covered = cell.pinned[head as usize]
+                || cell.clauses().any(|clause| self.clauses[clause].head == head);
             [false, true].map(|liked| {
                 let standing = Standing { liked, log_odds, covered };
                 task.objective.stake(head, standing)
@@ -110,7 +125,12 @@ impl Theory {
         let by_cell = by_cell.collect_vec();
         let mut all = Stake::default();
         let each = (task.examples.iter().zip(&self.partition.cell_of))
-            .map(|(e, &cell)| by_cell[cell as usize][usize::from(e.liked)] * e.importance)
+            .map(|(e, &cell)| {
+                let [disliked, liked] = by_cell[cell as usize];
+                let mut stake = liked * (e.importance * e.belief);
+                stake += disliked * (e.importance * (1.0 - e.belief));
+                stake
+            })
             .inspect(|&stake| all += stake)
             .collect();
         Stakes { each, all }

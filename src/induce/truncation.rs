@@ -28,7 +28,9 @@ impl Operator for Truncation {
         let (mut best, mut best_gain) = (Conjunction::new(), f64::NEG_INFINITY);
         let mut tried = Vec::new();
         // The gain only rises, so a stem that was tried has nothing more to give.
-        while let Some(stem) = stems(&best, round.max_literals()).find(|s| !tried.contains(s)) {
+        while let Some(stem) =
+            stems(&best, round.strategy().max_literals).find(|s| !tried.contains(s))
+        {
             for (added, gain) in round.extensions(&stem, &choices) {
                 if gain > best_gain {
                     best = stem.iter().copied().chain(added).collect();

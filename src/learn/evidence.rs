@@ -1,20 +1,19 @@
-//! Turns a user's labels into the examples of a search.
+//! A user's own examples: their labels and, if those are of one class, stand-ins for the other.
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::{Source, labels::Kept, pipeline::Run, stand_ins};
+use super::{labels::Kept, pipeline::Run, stand_ins};
 use crate::dataset::{Dataset, DocumentId, Label};
-use crate::induce::{Example, Sample};
+use crate::induce::Example;
 use crate::logic::Fact;
 use crate::model::Head;
 use crate::random::stream;
 
-/// All that one user's search learns from.
 pub(super) struct Evidence<'a> {
     pub user: &'a str,
-    dataset: &'a Dataset,
+    pub dataset: &'a Dataset,
     /// Distinct, in the order of the documents, with weights that average 1.
     pub labels: Vec<Label>,
     priors: Vec<f64>,
@@ -42,31 +41,25 @@ impl<'a> Evidence<'a> {
     }
 
     /// The labels, then the stand-ins, which together weigh as much as the labels.
-    pub fn sample(&self) -> Sample<'_> {
+    pub fn examples(&self) -> Vec<Example<'_>> {
         let labelled = self.labels.iter().zip(&self.priors).map(|(label, &prior)| Example {
-            facts: self.dataset.document(label.document).facts,
-            liked: label.liked,
             importance: label.weight,
             prior,
+            ..Example::new(self.dataset.document(label.document).facts, label.liked)
         });
         let stand_ins = self.stand_ins.iter().map(|facts| Example {
             importance: self.labels.len() as f64 / self.stand_ins.len() as f64,
             ..Example::new(facts, self.only == Some(Head::Ninterest))
         });
-        let sample = Sample::new(self.dataset.ontology(), labelled.chain(stand_ins).collect());
-        match self.only {
-            Some(head) => sample.only(head),
-            None => sample,
-        }
+        labelled.chain(stand_ins).collect()
+    }
+
+    /// How many examples there are.
+    pub fn len(&self) -> usize {
+        self.labels.len() + self.stand_ins.len()
     }
 
     pub fn documents(&self) -> Vec<DocumentId> {
         self.labels.iter().map(|label| label.document).collect()
-    }
-
-    /// Where each example of [`Evidence::sample`] came from.
-    pub fn sources(&self) -> Vec<Source> {
-        let labelled = self.documents().into_iter().map(Source::Labelled);
-        labelled.chain(self.stand_ins.iter().map(|_| Source::StandIn)).collect()
     }
 }

@@ -2,52 +2,49 @@
 
 use itertools::Itertools;
 
-use super::{Contradiction, NoClauses, evidence::Evidence};
-use crate::coverage::Cover;
-use crate::induce::{Induced, Sample, Stop, Strategy};
-use crate::logic::{Body, Ontology};
-use crate::model::{Head, UserModel};
+use super::{Contradiction, NoClauses, enlarged::Enlarged};
+use crate::induce::{Induced, Stop, Strategy};
+use crate::model::{Clause, UserModel};
+
+/// Marks what rests on borrowed examples, adds the pinned clauses of `start`, and sets the bias.
+pub(super) fn complete(induced: &mut Induced, enlarged: &Enlarged, start: Vec<Clause>) {
+    let (Induced { model, traces, .. }, sample) = (induced, &enlarged.sample);
+    for clause in model.clauses.iter_mut().filter(|_| enlarged.borrowed() > 0) {
+        let cover = sample.index().cover(&clause.body);
+        let side = |i: usize| if i < enlarged.evidence.len() { -1.0 } else { 1.0 };
+        clause.borrowed =
+            cover.ones().map(|i| side(i) * sample.examples()[i].importance).sum::<f64>() > 0.0;
+    }
+    round_weights(model);
+    let pinned =
+        start.into_iter().filter(|clause| clause.pinned).map(|clause| (clause, Vec::new()));
+    let all = pinned.chain(model.clauses.drain(..).zip(traces.drain(..)));
+    (model.clauses, *traces) = all.sorted_by_key(|(clause, _)| clause.head).unzip();
+    if enlarged.borrowed() > 0 {
+        let log_odds = model.judge_all(sample.index()).iter().map(|own| own.log_odds).collect_vec();
+        model.bias = round(model.bias + enlarged.recalibration(&log_odds));
+    }
+}
 
 /// Rounds to the two decimals that a model file shows: what is written is what is used.
-pub(super) fn round_weights(model: &mut UserModel) {
+fn round(value: f64) -> f64 {
     // Adding zero turns -0.0 into 0.0.
-    let round = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
+    (value * 100.0).round() / 100.0 + 0.0
+}
+
+fn round_weights(model: &mut UserModel) {
     model.bias = round(model.bias);
     for clause in &mut model.clauses {
         clause.weight = round(clause.weight.abs()).max(0.01).copysign(clause.weight);
     }
 }
 
-/// Each `pinterest` clause is an aspect. A `ninterest` clause that mostly covers examples of one
-/// of them is its exception, and otherwise an aspect of its own.
-pub(super) fn number_aspects(model: &mut UserModel, sample: &Sample) {
-    let mut interests: Vec<Cover> = Vec::new();
-    let mut aspects = 0;
-    for clause in &mut model.clauses {
-        let cover = sample.index().cover(&clause.body);
-        let shared =
-            interests.iter().map(|interest| interest.intersection_count(&cover)).collect_vec();
-        let excepted = (shared.iter().position_max()).filter(|&most| {
-            clause.head == Head::Ninterest && 2 * shared[most] > cover.count_ones(..)
-        });
-        aspects += usize::from(excepted.is_none());
-        clause.aspect = excepted.map_or(aspects, |interest| interest + 1).to_string();
-        if clause.head == Head::Pinterest {
-            interests.push(cover);
-        }
-    }
-}
-
 /// The likes whose own, most specific clause already covers a dislike.
-pub(super) fn contradictions(
-    ontology: &Ontology,
-    evidence: &Evidence,
-    sample: &Sample,
-) -> Vec<Contradiction> {
+pub(super) fn contradictions(Enlarged { evidence, sample, .. }: &Enlarged) -> Vec<Contradiction> {
     let labels = &evidence.labels;
     let likes = labels.iter().zip(sample.examples()).filter(|(label, _)| label.liked);
     let contradictions = likes.filter_map(|(like, example)| {
-        let cover = sample.index().cover(&Body::of(ontology, example.facts));
+        let cover = sample.index().cover(&sample.index().body_of(example.facts));
         let dislike = cover.ones().filter_map(|i| labels.get(i)).find(|label| !label.liked)?;
         Some(Contradiction { like: like.document, dislike: dislike.document })
     });
@@ -55,15 +52,14 @@ pub(super) fn contradictions(
 }
 
 /// How many of the user's own labels the model's verdicts contradict.
-pub(super) fn misjudged(model: &UserModel, evidence: &Evidence, sample: &Sample) -> usize {
+pub(super) fn misjudged(model: &UserModel, Enlarged { evidence, sample, .. }: &Enlarged) -> usize {
     let judged = evidence.labels.iter().zip(model.judge_all(sample.index()));
     judged.filter(|(label, judgement)| judgement.verdict(Default::default()) != label.liked).count()
 }
 
 pub(super) fn why_no_clauses(
     induced: &Induced,
-    evidence: &Evidence,
-    sample: &Sample,
+    Enlarged { evidence, sample, .. }: &Enlarged,
     strategy: &Strategy,
     contradictions: &[Contradiction],
 ) -> Option<NoClauses> {

@@ -2,100 +2,176 @@
 
 use std::time::Instant;
 
-use super::{Goal, LearnError, Learner, Tuning, UserReport, finish};
+use super::enlarged::Enlarged;
+use super::{Goal, LearnError, Tuning, UserReport, aspects, finish, price::READABLE};
 use super::{evidence::Evidence, labels::Kept, pipeline::Run};
+use crate::borrow::{Enlargement, Population};
 use crate::dataset::Label;
-use crate::induce::{Consistent, Induced, Sample, Search, Stop, Weighted};
-use crate::model::{Head, UserModel};
+use crate::induce::{
+    Consistent, Induced, Objective, Sample, Search, Stop, Strategy, Teacher, Weighted,
+};
+use crate::model::{Clause, Head, UserModel, logit};
 use crate::prolog::Claim;
 use crate::random::stream;
+use crate::validation::log_loss;
 
 /// For a handful of labels with exceptions: nearly any clause that explains a label pays.
 const LENIENT: Weighted = Weighted { price: 0.02, ridge: 0.1 };
+/// The price of fitting a teacher, as a share of all that the teacher knows.
+const SHARE_OF_LESSON: f64 = 0.0004;
 
 /// All that one search leaves behind.
 pub(super) type Outcome = (UserModel, UserReport, Claim);
 
-impl Run<'_> {
-    pub fn search_one(
-        &self,
-        user: &str,
-        labels: &[Label],
-        tuning: Option<&Tuning>,
-        deadline: Option<Instant>,
-    ) -> Result<Outcome, LearnError> {
-        let Learner { goal, strategy, seed, trace, .. } = self.learner;
-        let start = Instant::now();
-        let mut kept = Kept::new(self, user, labels)?;
-        if let Some(trust) = tuning.and_then(|tuning| tuning.trust) {
+/// What the searches of all users share.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    pub run: &'a Run<'a>,
+    pub tuning: Option<&'a Tuning>,
+    pub population: &'a Population<'a>,
+    pub strategy: &'a Strategy,
+    pub deadline: Option<Instant>,
+}
+
+/// The result of a search, with the name of its objective.
+type Found = (&'static str, Induced);
+
+impl Course<'_> {
+    pub fn learn(&self, user: &str, labels: &[Label]) -> Result<Outcome, LearnError> {
+        let (start, run) = (Instant::now(), self.run);
+        let weighted = self.tuning.filter(|_| run.is_weighted(labels));
+        let mut kept = Kept::new(run, user, labels)?;
+        if let Some(trust) = weighted.and_then(|tuning| tuning.trust) {
             kept.weigh_by(trust);
         }
-        let (left_out, mut evidence) = (kept.left_out, Evidence::new(self, user, kept));
-        let is_consistent = tuning.is_none() && !matches!(goal, Goal::Custom(_));
-        if is_consistent {
+        let (left_out, mut evidence) = (kept.left_out, Evidence::new(run, user, kept));
+        if weighted.is_none() && !matches!(run.learner.goal, Goal::Custom(_)) {
             evidence.keep_reliable_stand_ins();
         }
-        let sample = evidence.sample();
-        let search = || Search::new(&sample, strategy, stream(*seed, user)).until(deadline);
-        let (objective, mut induced) = match (goal, tuning) {
-            (Goal::Custom(objective), _) => ("custom", search().finish(&**objective)),
-            (_, Some(tuning)) => ("weighted", search().finish(&tuning.price.objective)),
-            (_, None) => self.search_consistent(&evidence, &sample, search),
+        let (enlarged, (objective, mut induced)) = match weighted {
+            Some(tuning) => self.weighted(&evidence, tuning, None),
+            None => self.handful(&evidence),
         };
-        finish::round_weights(&mut induced.model);
-        finish::number_aspects(&mut induced.model, &sample);
+        if run.learner.start.as_ref().is_some_and(|start| !start.model.users().contains_key(user)) {
+            induced.model.clauses.iter_mut().for_each(|clause| clause.pinned = false);
+        }
+        aspects::assign(&mut induced.model, &enlarged);
 
-        let contradictions = match objective {
-            "consistent" => finish::contradictions(self.dataset.ontology(), &evidence, &sample),
-            _ => Vec::new(),
-        };
+        let contradictions =
+            if objective == "consistent" { finish::contradictions(&enlarged) } else { Vec::new() };
         let likes = evidence.labels.iter().filter(|label| label.liked).count();
         let report = UserReport {
             user: user.to_owned(),
             likes,
             dislikes: evidence.labels.len() - likes,
             left_out,
+            has_prior: run.is_informed,
             stand_ins: evidence.stand_ins.len(),
-            has_prior: self.is_informed,
+            borrowed: enlarged.borrowed(),
             objective,
             elapsed: start.elapsed(),
             stop: induced.stop,
-            no_clauses: finish::why_no_clauses(
-                &induced,
-                &evidence,
-                &sample,
-                strategy,
-                &contradictions,
-            ),
+            no_clauses: finish::why_no_clauses(&induced, &enlarged, self.strategy, &contradictions),
             contradictions,
-            traces: if *trace { induced.traces } else { Vec::new() },
-            sources: if *trace { evidence.sources() } else { Vec::new() },
+            traces: if run.learner.trace { induced.traces } else { Vec::new() },
+            sources: if run.learner.trace { enlarged.sources() } else { Vec::new() },
         };
-        let claim = Claim::new(user, &induced.model, evidence.documents(), sample.index());
+        let claim = Claim::new(user, &induced.model, evidence.documents(), enlarged.sample.index());
         Ok((induced.model, report, claim))
+    }
+
+    /// With `emphasis`, the user's own labels are not smoothed, and count that many times.
+    fn weighted<'e>(
+        &self,
+        evidence: &'e Evidence,
+        tuning: &Tuning,
+        emphasis: Option<f64>,
+    ) -> (Enlarged<'e>, Found) {
+        let mut enlarged = Enlarged::new(evidence, &[], self.population, &tuning.borrowing);
+        if tuning.objective.is_none() || enlarged.has_crowd() {
+            let opinions = enlarged.consult(&Teacher::new(&enlarged.sample), tuning.ridge);
+            enlarged.learn_from(&opinions, tuning.objective.is_none());
+        }
+        let objective = tuning.objective.unwrap_or_else(|| distilling(&enlarged.sample));
+        if let Some(emphasis) = emphasis {
+            for own in &mut enlarged.sample.examples_mut()[..evidence.labels.len()] {
+                (own.belief, own.importance) = (own.liked.into(), own.importance * emphasis);
+            }
+        }
+        let max_size = if tuning.objective.is_some() { usize::MAX } else { READABLE };
+        let strategy =
+            Strategy { max_size: self.strategy.max_size.min(max_size), ..self.strategy.clone() };
+        let induced = Course { strategy: &strategy, ..*self }.search(&enlarged, &objective);
+        (enlarged, ("weighted", induced))
+    }
+
+    /// A handful of labels must not be contradicted for the sake of borrowed ones, so a model that
+    /// borrows is only taken if it agrees with as many of them as one that does not.
+    fn handful<'e>(&self, evidence: &'e Evidence) -> (Enlarged<'e>, Found) {
+        let alone = Enlarged::new(evidence, &[], self.population, &[]);
+        let found = match &self.run.learner.goal {
+            Goal::Custom(objective) => ("custom", self.search(&alone, &**objective)),
+            _ => self.consistent(&alone),
+        };
+        let wrong = finish::misjudged(&found.1.model, &alone);
+        let tunings = self.tuning.iter().filter(|tuning| !tuning.borrowing.is_empty());
+        let attempts = tunings.flat_map(|&tuning| [1.0, 8.0].map(|emphasis| (tuning, emphasis)));
+        (attempts.map(|(tuning, emphasis)| self.weighted(evidence, tuning, Some(emphasis))))
+            .take_while(|(enlarged, _)| enlarged.borrowed() > 0)
+            .find(|(enlarged, (_, induced))| {
+                !induced.model.clauses.is_empty()
+                    && finish::misjudged(&induced.model, enlarged) <= wrong
+            })
+            .unwrap_or((alone, found))
     }
 
     /// A like with a disliked special case has no consistent clause. Under [`Goal::Auto`] a
     /// weighted model, which can state the exception, is taken if it agrees with more labels.
-    fn search_consistent<'s>(
-        &self,
-        evidence: &Evidence,
-        sample: &Sample,
-        search: impl Fn() -> Search<'s>,
-    ) -> (&'static str, Induced) {
+    fn consistent(&self, enlarged: &Enlarged) -> Found {
         let mut objective = Consistent::default();
-        if evidence.only == Some(Head::Ninterest) {
+        if enlarged.evidence.only == Some(Head::Ninterest) {
             // With no likes to go by, what M- does not cover is of interest: the paper's weak reading.
             objective.bias = -objective.bias;
         }
-        let consistent = search().finish(&objective);
-        let misjudged = |induced: &Induced| finish::misjudged(&induced.model, evidence, sample);
-        if matches!(self.learner.goal, Goal::Auto) && misjudged(&consistent) > 0 {
-            let weighted = search().finish(&LENIENT);
+        let consistent = self.search(enlarged, &objective);
+        let misjudged = |induced: &Induced| finish::misjudged(&induced.model, enlarged);
+        if matches!(self.run.learner.goal, Goal::Auto) && misjudged(&consistent) > 0 {
+            let weighted = self.search(enlarged, &LENIENT);
             if weighted.stop != Stop::TimeLimit && misjudged(&weighted) < misjudged(&consistent) {
                 return ("weighted", weighted);
             }
         }
         ("consistent", consistent)
     }
+
+    fn search(&self, enlarged: &Enlarged, objective: &dyn Objective) -> Induced {
+        let (learner, evidence) = (self.run.learner, enlarged.evidence);
+        let start =
+            learner.start.iter().flat_map(|start| start.clauses(evidence)).collect::<Vec<_>>();
+        let search = |sample: &Sample, strategy: &Strategy, start: &[Clause]| {
+            let search = Search::new(sample, strategy, stream(learner.seed, evidence.user));
+            search.until(self.deadline).starting_from(start, objective).finish(objective)
+        };
+        let by_aspect = learner.enlargements.contains(&Enlargement::Aspects);
+        let mut induced = (by_aspect
+            .then(|| aspects::search_each(enlarged, self.strategy, &start, search))
+            .flatten())
+        .unwrap_or_else(|| search(&enlarged.sample, self.strategy, &start));
+        finish::complete(&mut induced, enlarged, start);
+        induced
+    }
+}
+
+/// The objective for beliefs that are already smooth: a clause must tell a fair part of them.
+fn distilling(sample: &Sample) -> Weighted {
+    let examples = sample.examples().iter();
+    let mass: f64 = examples.clone().map(|example| example.importance).sum();
+    let mean = examples.clone().map(|e| e.importance * e.belief).sum::<f64>() / mass;
+    let entropy = |p: f64| {
+        let log_odds = logit(p.clamp(1e-9, 1.0 - 1e-9));
+        p * log_loss(log_odds, true) + (1.0 - p) * log_loss(log_odds, false)
+    };
+    let lesson =
+        mass * entropy(mean) - examples.map(|e| e.importance * entropy(e.belief)).sum::<f64>();
+    Weighted { price: SHARE_OF_LESSON * lesson.max(0.1), ridge: 0.3 }
 }

@@ -1,11 +1,12 @@
 //! The labels that a user's search keeps, with their priors.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
-use super::pipeline::Run;
+use super::pipeline::{Run, User};
 use super::{LearnError, Trust, budget};
 use crate::dataset::Label;
-use crate::random::stream;
+use crate::random::{Random, stream};
 
 /// Distinct labels in the order of their documents. Their weights average 1.
 pub(super) struct Kept {
@@ -36,9 +37,38 @@ impl Kept {
         Ok(Self { left_out: documents.len() - labels.len(), labels, priors })
     }
 
+    /// Keeps a random choice of at most `size`.
+    pub fn thin(&mut self, size: usize, random: &mut Random) {
+        if size < self.labels.len() {
+            let kept = rand::seq::index::sample(random, self.labels.len(), size)
+                .into_iter()
+                .sorted_unstable();
+            (self.labels, self.priors) = kept.map(|i| (self.labels[i], self.priors[i])).unzip();
+        }
+    }
+
     pub fn weigh_by(&mut self, trust: Trust) {
         (self.labels.iter_mut().zip(&self.priors)).for_each(|(l, &p)| l.weight *= trust.of(p));
         scale_to_one(self.labels.iter_mut().map(|label| &mut label.weight));
+    }
+}
+
+impl Run<'_> {
+    /// What each user has to lend: their labels, within the budget.
+    pub fn lenders<'u>(
+        &self,
+        users: &[User<'u>],
+    ) -> Result<Vec<(&'u str, Vec<Label>)>, LearnError> {
+        let lent = users.par_iter().map(|&(user, labels)| {
+            Ok((
+                user.as_str(),
+                match self.learner.budget {
+                    Some(_) => Kept::new(self, user, labels)?.labels,
+                    None => merged(labels),
+                },
+            ))
+        });
+        lent.collect::<Vec<_>>().into_iter().collect()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
-use super::{LearnError, Learned, Priors, pipeline};
+use super::{LearnError, Learned, Priors, Start, pipeline};
+use crate::borrow::{Borrow, Enlargement};
 use crate::dataset::{Dataset, Feedback};
 use crate::induce::{Objective, Strategy, Weighted};
 use crate::prolog::Extent;
@@ -18,7 +19,7 @@ pub enum Goal {
     Auto,
     /// The paper's [`Consistent`](crate::induce::Consistent) objective.
     Consistent,
-    /// The [`Weighted`] objective, at the price that held-out training labels favour.
+    /// The [`Weighted`] objective, as held-out training labels [favour](super::Tuning).
     Weighted,
     /// The [`Weighted`] objective at a given price.
     Priced(Weighted),
@@ -48,6 +49,12 @@ pub struct Learner {
     pub priors: Priors,
     /// The most labels to keep of each user.
     pub budget: Option<NonZeroUsize>,
+    /// Whether other users' examples and inventions are used.
+    pub borrow: Borrow,
+    /// The enlargements that may be used.
+    pub enlargements: Vec<Enlargement>,
+    /// A model to go on from.
+    pub start: Option<Start>,
     /// The users to learn; all if it is empty. A user's model is the same either way.
     pub users: Vec<String>,
     /// How much of the coverage the embedded Prolog confirms; `None` for none.
@@ -69,6 +76,9 @@ impl Default for Learner {
             strategy: Strategy::default(),
             priors: Priors::default(),
             budget: None,
+            borrow: Borrow::default(),
+            enlargements: Enlargement::ALL.into(),
+            start: None,
             users: Vec::new(),
             check: Some(Extent::default()),
             time_limit: None,
@@ -92,5 +102,19 @@ impl Learner {
         feedback: &Feedback,
     ) -> Result<Learned, LearnError> {
         pipeline::run(self, dataset, feedback)
+    }
+
+    pub(super) fn validate(&self) -> Result<(), LearnError> {
+        if let Some(Start { model, template: Some(name) }) = &self.start {
+            model.user(name)?;
+        }
+        match self.goal {
+            Goal::Priced(Weighted { price, ridge })
+                if !(price >= 0.0 && ridge > 0.0 && (price + ridge).is_finite()) =>
+            {
+                Err(LearnError::Price)
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -21,21 +21,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aspects;
+mod audition;
 mod budget;
+mod enlarged;
 mod evidence;
 mod finish;
 mod induction;
 mod labels;
 mod learner;
 mod pipeline;
+mod price;
 mod prior;
 mod report;
 mod stand_ins;
+mod start;
+mod trial;
 mod trust;
 mod tuning;
 
 pub use learner::{Goal, HANDFUL, Learner, Progress};
 pub use prior::{Prior, Priors};
 pub use report::{Contradiction, LearnError, Learned, NoClauses, Source, UserReport};
+pub use start::Start;
 pub use trust::Trust;
 pub use tuning::Tuning;

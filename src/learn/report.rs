@@ -14,7 +14,7 @@ use crate::taxonomy::Unknown;
 pub struct Learned {
     /// Each user's clauses.
     pub model: Model,
-    /// One for each user, in the model's order.
+    /// One for each user who was learned.
     pub reports: Vec<UserReport>,
     /// How the weighted objective was applied: to users with a prior, then to those without.
     /// It leaves out either if it had no such user.
@@ -38,6 +38,8 @@ pub struct UserReport {
     pub has_prior: bool,
     /// How many examples stood in for a class that the user gave no label of.
     pub stand_ins: usize,
+    /// How many examples were borrowed.
+    pub borrowed: usize,
     /// `consistent`, `weighted` or `custom`.
     pub objective: &'static str,
     /// The time for this user alone.
@@ -61,6 +63,8 @@ pub enum Source {
     Labelled(DocumentId),
     /// An unlabelled document, or one made up from the taxonomy, stands in for the other class.
     StandIn,
+    /// It was borrowed.
+    Borrowed,
 }
 
 /// A like and a dislike such that every clause that covers the like covers the dislike.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::induce::{HeldOut, Sample};
+use super::trial::{Forecast, Trial};
 
 /// By how many standard errors agreement must rise with the prior.
 const SIGNIFICANT: f64 = 3.0;
@@ -21,20 +21,21 @@ pub struct Trust {
 impl Trust {
     /// `None` unless agreement rises significantly. Only labels of one user and one score are
     /// compared, since an interest that is easier to predict may also be better known.
-    pub(super) fn estimate(samples: &[(&str, Sample)], held_out: &[HeldOut]) -> Option<Self> {
-        let points = held_out.iter().map(|judged| {
-            let example = samples[judged.sample].1.examples()[judged.example];
-            let verdict = judged.log_odds >= 0.0;
-            let agreement = if verdict == example.liked { 1.0 } else { -1.0 };
-            ((judged.sample, judged.log_odds.to_bits()), (standing(example.prior), agreement))
-        });
+    pub(super) fn estimate(trials: &[Trial], forecast: &Forecast) -> Option<Self> {
+        let points =
+            trials.iter().zip(&forecast.0).enumerate().flat_map(|(number, (trial, own))| {
+                trial.examples.iter().zip(own).map(move |(example, &log_odds)| {
+                    let agreement = if (log_odds >= 0.0) == example.liked { 1.0 } else { -1.0 };
+                    ((number, log_odds.to_bits()), (standing(example.prior), agreement))
+                })
+            });
         let strata = points.sorted_by_key(|&(stratum, _)| stratum).collect_vec();
         let (mut agreement, mut xx, mut xy, mut noise) = (0.0, 0.0, 0.0, 0.0);
         for stratum in strata.chunk_by(|a, b| a.0 == b.0) {
             let (xs, ys): (Vec<f64>, Vec<f64>) = stratum.iter().map(|&(_, point)| point).unzip();
             let [mean_x, mean_y] = [&xs, &ys].map(|v| v.iter().sum::<f64>() / v.len() as f64);
             for (x, y) in xs.iter().zip(&ys) {
-                agreement += y / held_out.len() as f64;
+                agreement += y / strata.len() as f64;
                 xx += (x - mean_x).powi(2);
                 xy += (x - mean_x) * (y - mean_y);
                 noise += ((x - mean_x) * (y - mean_y)).powi(2);

@@ -64,11 +64,22 @@ pub struct Clause {
     pub body: Body,
     /// What it adds to a document's log-odds; of the head's sign.
     pub weight: f64,
+    /// Whether relearning must leave it as it is.
+    pub pinned: bool,
+    /// Whether it rests on other users' examples more than on the user's own.
+    pub borrowed: bool,
 }
 
 impl Clause {
     /// A clause of aspect 1 with the head's default weight.
     pub fn new(head: Head, body: Body) -> Self {
-        Self { head, aspect: "1".to_owned(), body, weight: head.default_weight() }
+        Self {
+            head,
+            aspect: "1".to_owned(),
+            body,
+            weight: head.default_weight(),
+            pinned: false,
+            borrowed: false,
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! The models of all users, and the names of the categories that they add.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Head, UserModel};
@@ -51,6 +54,8 @@ impl ModelError {
 pub struct Model {
     /// The name of the file whose rules derived classifications that the clauses may rest on.
     pub background: Option<String>,
+    /// Invented categories that relearning must not invent again.
+    pub rejected: BTreeSet<Class>,
     users: IndexMap<String, UserModel>,
     definitions: IndexMap<String, Definition>,
     /// The position of the first name of each definition.
@@ -60,7 +65,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Sets a user's model, and calls each invented category that has no name `new_class_N`.
+    /// Sets a user's model, and names each invented category that has no name after its members.
     pub fn insert(
         &mut self,
         ontology: &Ontology,
@@ -73,11 +78,14 @@ impl Model {
         }
         for class in model.clauses.iter().flat_map(|c| c.body.inventions()) {
             let definition = Definition::Any(class.clone());
-            let mut number = self.definitions.len();
-            while self.name(&definition).is_none() {
-                number += 1;
+            let name = description(ontology, class);
+            let mut names =
+                (1..).map(|n| if n == 1 { name.clone() } else { format!("{name} ({n})") });
+            while self.name(&definition).is_none()
+                && let Some(name) = names.next()
+            {
                 // A name that is taken is passed over.
-                _ = self.define(ontology, &format!("new_class_{number}"), definition.clone());
+                _ = self.define(ontology, &name, definition.clone());
             }
         }
         self.users.insert(user.to_owned(), model);
@@ -101,6 +109,28 @@ impl Model {
         self.named.entry(definition.clone()).or_insert(position);
         self.definitions.insert(name.to_owned(), definition);
         Ok(())
+    }
+
+    /// The definitions whose names a person chose.
+    pub fn chosen_names(
+        &self,
+        ontology: &Ontology,
+    ) -> impl Iterator<Item = (&String, &Definition)> {
+        self.definitions.iter().filter(|(name, definition)| match definition {
+            Definition::Any(class) => !name.starts_with(&description(ontology, class)),
+            Definition::All(_) => true,
+        })
+    }
+
+    /// A model without users, which keeps the names and rejections that a person chose.
+    pub fn choices(&self, ontology: &Ontology) -> Self {
+        let (background, rejected) = (self.background.clone(), self.rejected.clone());
+        let mut choices = Self { background, rejected, ..Self::default() };
+        for (name, definition) in self.chosen_names(ontology) {
+            // The names are free, as they were in this model.
+            _ = choices.define(ontology, name, definition.clone());
+        }
+        choices
     }
 
     /// Each user's model, in the order of insertion.
@@ -128,5 +158,15 @@ impl Model {
     pub fn name(&self, definition: &Definition) -> Option<&str> {
         let (name, _) = self.definitions.get_index(*self.named.get(definition)?)?;
         Some(name)
+    }
+}
+
+/// `a or b`, `a, b or c`, or `a, b or 3 others`.
+fn description(ontology: &Ontology, class: &Class) -> String {
+    let labels = class.members().iter().map(|&member| ontology.categories.label(member));
+    match labels.sorted_unstable().collect_vec().as_slice() {
+        [a, b, c] => format!("{a}, {b} or {c}"),
+        [a, b, others @ ..] if !others.is_empty() => format!("{a}, {b} or {} others", others.len()),
+        few => few.join(" or "),
     }
 }

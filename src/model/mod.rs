@@ -2,11 +2,14 @@
 
 mod clause;
 mod collection;
+mod difference;
+mod inventions;
 mod proof;
 mod user;
 
 pub use clause::{Clause, Head};
 pub use collection::{Definition, Model, ModelError};
+pub use difference::Change;
 pub use proof::{Proof, prove};
-pub(crate) use user::logistic;
 pub use user::{Judgement, Policy, UserModel};
+pub(crate) use user::{logistic, logit};

@@ -51,8 +51,14 @@ impl<'a> Notation<'a> {
         let user = self.name(user);
         let joins = self.joins(&clause.body).into_iter();
         let goals = joins.format_with("", |join, f| f(&format_args!("    a_CxT(D, {join}),\n")));
+        let marks = [(clause.pinned, "    pinned,\n"), (clause.borrowed, "    borrowed,\n")];
+        let marks = marks
+            .iter()
+            .filter(|(has, _)| *has && self.style == Style::Paper)
+            .map(|(_, mark)| mark)
+            .format("");
         let weight = float(clause.weight);
-        format!("{}({user}, {aspect}, D) :-\n{goals}    weight({weight}).", clause.head)
+        format!("{}({user}, {aspect}, D) :-\n{goals}{marks}    weight({weight}).", clause.head)
     }
 
     /// The fact `bias(User, LogOdds).`
@@ -62,13 +68,22 @@ impl<'a> Notation<'a> {
 
     /// The fact `invented(Name, any([...])).`, or `all` for a named join.
     pub fn definition(&self, name: &str, definition: &Definition) -> String {
-        let meaning = match definition {
+        format!("invented({}, {}).", self.name(name), self.meaning(definition))
+    }
+
+    /// `any([...])` or `all([...])`.
+    pub fn meaning(&self, definition: &Definition) -> String {
+        match definition {
             Definition::Any(class) => self.members(class),
             Definition::All(parts) => {
                 format!("all([{}])", parts.iter().map(|c| self.class(c)).join(", "))
             }
-        };
-        format!("invented({}, {meaning}).", self.name(name))
+        }
+    }
+
+    /// The fact `rejected(any([...])).`
+    pub fn rejection(&self, class: &Class) -> String {
+        format!("rejected({}).", self.members(class))
     }
 
     /// `type$class`.
@@ -140,7 +155,8 @@ impl<'a> Notation<'a> {
         names
     }
 
-    fn class(&self, class: &Class) -> String {
+    /// A category, or the name of an invented one.
+    pub fn class(&self, class: &Class) -> String {
         match *class.members() {
             [category] => self.concept(&self.ontology.categories, category),
             _ => (self.model.name(&Definition::Any(class.clone())))

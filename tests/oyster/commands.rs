@@ -15,7 +15,10 @@ fn learned() -> Scratch {
 fn learn_prints_the_model_and_sums_up_beside_it() {
     let run = Scratch::new().ok("learn fixtures/library");
     assert!(run.out.starts_with("oyster_model(1).\n"));
-    assert_has(&run.err, &["invented(new_class_1", "Prolog checked all", "and agrees"]);
+    assert_has(
+        &run.err,
+        &["invented('cognitive science or tutoring systems'", "Prolog checked all", "and agrees"],
+    );
     assert_eq!(run.out, learned().read("model.pl"));
 }
 
@@ -63,7 +66,7 @@ fn clauses_counts_a_join_as_its_parts() {
     let columns = ["aspect", "head", "weight", "likes", "dislikes", "literals"];
     assert_eq!(columns.map(|c| run.rows()[0][c]), ["1", "pinterest", "2", "1", "0", "3"]);
     let run = learned().ok("clauses model.pl fixtures/library --user ann");
-    let join = run.rows().into_iter().find(|row| row["body"].contains("new_class_1")).unwrap();
+    let join = run.rows().into_iter().find(|row| row["body"].contains(" or ")).unwrap();
     assert_eq!(join["literals"], "3", "{}", join["body"]);
 }
 

@@ -2,7 +2,9 @@
 
 mod background;
 mod bad_input;
+mod borrowing;
 mod commands;
+mod community;
 mod evaluation;
 mod experiment;
 mod export;
@@ -14,4 +16,5 @@ mod plugins;
 mod priors;
 mod prolog_check;
 mod real_data;
+mod relearning;
 mod support;

@@ -86,8 +86,11 @@ fn intra_construction_folds_clauses_1_and_2() {
 fn figure_3s_likes_and_near_misses_give_an_invented_category() {
     let paper = dataset("fixtures/paper");
     let learned = Learner::default().learn(&paper).unwrap();
-    let invention = "invented(new_class_1, any(['cognitive science', 'tutoring systems'])).";
-    assert_has(&model_text(&learned.model, &paper), &[invention, "19$new_class_1"]);
+    let invention = "invented('cognitive science or tutoring systems', any(['cognitive science', 'tutoring systems'])).";
+    assert_has(
+        &model_text(&learned.model, &paper),
+        &[invention, "19$'cognitive science or tutoring systems'"],
+    );
 }
 
 #[test]

@@ -1,0 +1,127 @@
+//! The users who lend examples.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashSet;
+
+use super::{Crowd, Enlargement, neighbours::Neighbours};
+use crate::dataset::{Dataset, DocumentId, Label};
+use crate::random::stream;
+
+const LENDERS: usize = 40;
+/// The most labels that are borrowed from similar users, and from opposite ones.
+const LOANS: usize = 800;
+/// Users are similar from this cosine on, and opposite up to its negative.
+const SIMILAR: f64 = 0.2;
+
+/// A borrowed example.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Loan {
+    /// A document that is classified unlike any that the user has labelled.
+    pub document: DocumentId,
+    /// How the user presumably finds it.
+    pub liked: bool,
+    /// Above 0, and at most [`Loan::MOST`] of the user's average label.
+    pub importance: f64,
+}
+
+impl Loan {
+    /// The greatest importance.
+    pub const MOST: f64 = 0.5;
+}
+
+/// Everyone's labels, prepared for some enlargements.
+#[derive(Debug)]
+pub struct Population<'a> {
+    dataset: &'a Dataset,
+    users: Vec<(&'a str, &'a [Label])>,
+    neighbours: Option<Neighbours>,
+    crowd: Option<Crowd>,
+    seed: u64,
+}
+
+impl<'a> Population<'a> {
+    /// Does the work that `steps` need.
+    pub fn new(
+        dataset: &'a Dataset,
+        users: Vec<(&'a str, &'a [Label])>,
+        steps: &[Enlargement],
+        seed: u64,
+    ) -> Self {
+        let labels = users.iter().map(|&(_, labels)| labels).collect_vec();
+        let lends =
+            steps.iter().any(|step| !matches!(step, Enlargement::Aspects | Enlargement::Crowd));
+        let random = &mut stream(seed, "crowd");
+        let (neighbours, crowd) = rayon::join(
+            || lends.then(|| Neighbours::new(dataset, &labels)),
+            || steps.contains(&Enlargement::Crowd).then(|| Crowd::new(dataset, &labels, random)),
+        );
+        Self { dataset, users, neighbours, crowd: crowd.flatten(), seed }
+    }
+
+    /// The crowd, if it is among `steps` and large enough.
+    pub fn crowd(&self, steps: &[Enlargement]) -> Option<&Crowd> {
+        self.crowd.as_ref().filter(|_| steps.contains(&Enlargement::Crowd))
+    }
+
+    /// What similar and opposite users lend to a user with these labels.
+    pub fn loans(&self, user: &str, own: &[Label], steps: &[Enlargement]) -> Vec<Loan> {
+        use Enlargement::*;
+        let sides =
+            [(1.0, [SimilarDislikes, SimilarLikes]), (-1.0, [OppositeLikes, OppositeDislikes])];
+        let mut sides = sides
+            .into_iter()
+            .filter(|(.., own)| own.iter().any(|step| steps.contains(step)))
+            .peekable();
+        let Some(neighbours) = self.neighbours.as_ref().filter(|_| sides.peek().is_some()) else {
+            return Vec::new();
+        };
+        let mut cosines = neighbours.cosines(own);
+        cosines.retain(|&(other, _)| self.users[other].0 != user);
+        let (rate, random) = (like_rate(own), &mut stream(self.seed, &format!("loans {user}")));
+        let mut votes = BTreeMap::<DocumentId, f64>::new();
+        for (sign, step_for) in sides {
+            // Most people's tastes agree a little, so an opposite one must be the more striking.
+            let least = SIMILAR.max(cosines.first().map_or(0.0, |&(_, most)| -sign * most));
+            let ranked = cosines.iter().map(|&(other, cosine)| (other, sign * cosine));
+            let nearest = ranked.k_largest_by(LENDERS, |a, b| a.1.total_cmp(&b.1)).collect_vec();
+            let best = nearest.first().map_or(0.0, |&(_, cosine)| cosine);
+            let lenders = nearest
+                .iter()
+                .take_while(|&&(_, cosine)| cosine >= least.max(best / 2.0))
+                .collect_vec();
+            for &&(other, cosine) in &lenders {
+                let (labels, their_rate) = (self.users[other].1, like_rate(self.users[other].1));
+                for label in labels.choose_multiple(random, LOANS / lenders.len()) {
+                    let liked = label.liked == (sign > 0.0);
+                    // The lender's classes are reweighted to the user's proportions.
+                    let [theirs, ours] = [(label.liked, their_rate), (liked, rate)]
+                        .map(|(liked, rate)| if liked { rate } else { 1.0 - rate });
+                    if steps.contains(&step_for[usize::from(liked)]) {
+                        let weight = cosine / best * (ours / theirs).min(2.0) / 2.0;
+                        *votes.entry(label.document).or_default() +=
+                            if liked { weight } else { -weight };
+                    }
+                }
+            }
+        }
+        let labelled =
+            FxHashSet::from_iter(own.iter().map(|l| self.dataset.document(l.document).facts));
+        votes.retain(|&document, vote| {
+            *vote != 0.0 && !labelled.contains(self.dataset.document(document).facts)
+        });
+        let loan = |(document, vote): (_, f64)| Loan {
+            document,
+            liked: vote > 0.0,
+            importance: vote.abs().min(Loan::MOST),
+        };
+        votes.into_iter().map(loan).collect()
+    }
+}
+
+/// With one label of either class added.
+pub(super) fn like_rate(labels: &[Label]) -> f64 {
+    (labels.iter().filter(|label| label.liked).count() as f64 + 1.0) / (labels.len() as f64 + 2.0)
+}

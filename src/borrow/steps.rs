@@ -1,0 +1,61 @@
+//! The paper's sequence of enlargements.
+
+/// One source of further examples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Enlargement {
+    /// The user's likes of a disjoint aspect, as negatives for an aspect's pinterest clauses.
+    Aspects,
+    /// Documents that others labelled, as a model of everyone's taste judges them.
+    Crowd,
+    /// The likes of similar users.
+    SimilarLikes,
+    /// Their dislikes.
+    SimilarDislikes,
+    /// The dislikes of users with the opposite taste, as likes.
+    OppositeDislikes,
+    /// Their likes, as dislikes.
+    OppositeLikes,
+}
+
+impl Enlargement {
+    /// In the order in which they are tried.
+    pub const ALL: [Self; 6] = [
+        Self::Aspects,
+        Self::Crowd,
+        Self::SimilarLikes,
+        Self::SimilarDislikes,
+        Self::OppositeDislikes,
+        Self::OppositeLikes,
+    ];
+
+    /// Those that borrow, each with its dual.
+    pub(crate) const BORROWING: [&[Self]; 3] = [
+        &[Self::Crowd],
+        &[Self::SimilarLikes, Self::SimilarDislikes],
+        &[Self::OppositeDislikes, Self::OppositeLikes],
+    ];
+
+    /// Whose examples they are.
+    pub fn source(self) -> &'static str {
+        match self {
+            Self::Aspects => "other aspects",
+            Self::Crowd => "the crowd",
+            Self::SimilarLikes | Self::SimilarDislikes => "similar users",
+            Self::OppositeDislikes | Self::OppositeLikes => "users of opposite taste",
+        }
+    }
+}
+
+/// Whether other users' examples are used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Borrow {
+    /// Where held-out training labels show a gain.
+    #[default]
+    Auto,
+    /// Always.
+    On,
+    /// Never.
+    Off,
+}

@@ -1,0 +1,130 @@
+//! Aspects, and examples borrowed from other users.
+
+use itertools::Itertools;
+use oyster::borrow::{Borrow, Enlargement, Loan, Population};
+use oyster::dataset::Label;
+use oyster::experiment::{World, WorldSpec};
+use oyster::formats::model_text;
+use oyster::learn::Learner;
+use oyster::model::Policy;
+use oyster::prolog::export;
+
+use crate::support::{Scratch, assert_has, test_error, unchecked};
+
+fn world(users: usize, groups: usize, labels: usize) -> World {
+    WorldSpec { users, groups, labels, test_labels: 300, documents: 3_000, ..Default::default() }
+        .generate()
+        .unwrap()
+}
+
+fn only(steps: &[Enlargement]) -> Learner {
+    Learner { borrow: Borrow::On, enlargements: steps.into(), ..unchecked() }
+}
+
+#[test]
+fn sparse_users_gain_from_similar_ones_and_strangers_borrow_nothing() {
+    let crowd = world(40, 2, 80);
+    let [auto, alone] = [Borrow::Auto, Borrow::Off]
+        .map(|borrow| Learner { borrow, ..unchecked() }.learn(&crowd.dataset).unwrap());
+    assert!(auto.tunings[0].borrowing.contains(&Enlargement::SimilarLikes));
+    let [with, without] = [&auto, &alone].map(|learned| test_error(&learned.model, &crowd));
+    assert!(with < without / 2.0, "{with} against {without}");
+
+    let strangers = unchecked().learn(&world(12, 12, 200).dataset).unwrap();
+    assert!(strangers.reports.iter().all(|report| report.borrowed == 0));
+}
+
+#[test]
+fn the_dislikes_of_opposite_users_serve_as_likes() {
+    let mut world = world(12, 1, 200);
+    world.test.truncate(1);
+    world.dataset.feedback.values_mut().skip(1).flatten().for_each(|label| label.liked ^= true);
+    let error = |steps: &[Enlargement]| {
+        let learner = Learner { users: vec!["u1".into()], ..only(steps) };
+        test_error(&learner.learn(&world.dataset).unwrap().model, &world)
+    };
+    let (alone, opposite) =
+        (error(&[]), error(&[Enlargement::OppositeDislikes, Enlargement::OppositeLikes]));
+    assert!(opposite < alone / 2.0, "{opposite} against {alone}");
+}
+
+#[test]
+fn loans_weigh_less_than_labels_and_each_step_lends_its_own_class() {
+    let dataset = world(10, 1, 200).dataset;
+    let users = dataset.feedback.iter().map(|(user, labels)| (user.as_str(), &labels[..]));
+    let population = Population::new(&dataset, users.collect(), &Enlargement::ALL, 0);
+    let own = dataset.labels("u1");
+    for (step, liked) in [(Enlargement::SimilarLikes, true), (Enlargement::SimilarDislikes, false)]
+    {
+        let loans = population.loans("u1", own, &[step]);
+        assert!(loans.len() > 100);
+        assert!(loans.iter().all(|loan| loan.liked == liked && loan.importance <= Loan::MOST));
+        assert!(loans.iter().all(|loan| own.iter().all(|label| label.document != loan.document)));
+    }
+}
+
+#[test]
+fn a_handful_of_labels_is_not_overridden_by_the_crowd() {
+    let mut dataset = world(20, 1, 200).dataset;
+    let own = dataset.labels("u1")[..8]
+        .iter()
+        .zip(0..)
+        .map(|(l, i)| Label::new(l.document, l.liked ^ (i < 2)));
+    let own = own.collect_vec();
+    dataset.feedback.insert("rebel".into(), own.clone());
+    let learner = Learner { users: vec!["rebel".into()], ..only(&Enlargement::ALL) };
+    let model = learner.learn(&dataset).unwrap().model;
+    for label in own {
+        let judgement = model
+            .user("rebel")
+            .unwrap()
+            .judge(dataset.ontology(), dataset.document(label.document).facts);
+        assert_eq!(judgement.verdict(Policy::default()), label.liked);
+    }
+}
+
+#[test]
+fn a_model_says_that_it_borrowed_but_not_from_whom() {
+    let dataset = world(10, 1, 100).dataset;
+    let model = Learner { users: vec!["u1".into()], ..only(&Enlargement::ALL) }
+        .learn(&dataset)
+        .unwrap()
+        .model;
+    let texts = [model_text(&model, &dataset), export(dataset.ontology(), &model, [])];
+    assert!((2..=10).all(|other| texts.iter().all(|text| !text.contains(&format!("u{other}")))));
+
+    let scratch = Scratch::new();
+    scratch
+        .write("m.pl", &texts[0])
+        .ok("generate -o w --users 10 --labels 100 --test-labels 300 --documents 3000");
+    assert_has(&scratch.ok("explain m.pl w --user u1").out, &["borrowed from other users"]);
+}
+
+#[test]
+fn likes_of_another_aspect_keep_clauses_apart_and_veto_nothing() {
+    let scratch = Scratch::new();
+    let leaves = ["chess", "go", "diving", "sailing"];
+    let edges = "category\tparent\ngames\tleisure\nsea\tleisure\nchess\tgames\ngo\tgames\n\
+        diving\tsea\nsailing\tsea\nleisure\t\ntax\t\n";
+    let documents =
+        (0..40).map(|i| format!("d{i}\t{}\n", if i < 24 { leaves[i % 4] } else { "tax" }));
+    let labels = (0..40).map(|i| match i {
+        24.. => format!("u\td{i}\t-\t\n"),
+        _ => format!("u\td{i}\t+\t{}\n", ["indoors", "outdoors"][i % 4 / 2]),
+    });
+    scratch.write("d/categories.tsv", edges);
+    scratch.write("d/documents.tsv", format!("document\tcategory\n{}", documents.format("")));
+    scratch
+        .write("d/feedback.tsv", format!("user\tdocument\tlabel\taspect\n{}", labels.format("")));
+    for objective in ["consistent", "weighted"] {
+        scratch.ok(&format!("learn d --objective {objective} -o m.pl"));
+        let clauses = scratch.ok("clauses m.pl d");
+        let (interests, vetoes): (Vec<_>, Vec<_>) =
+            clauses.rows().into_iter().partition(|r| r["head"] == "pinterest");
+        let interests =
+            interests.iter().map(|row| (row["aspect"], row["body"])).sorted().collect_vec();
+        assert_eq!(interests, [("indoors", "_$games"), ("outdoors", "_$sea")]);
+        assert!(vetoes.iter().all(|row| row["likes"] == "0"));
+    }
+    assert_has(&scratch.ok("learn d --enlarge crowd").out, &["_$leisure"]);
+}

@@ -1,0 +1,46 @@
+//! Learning on from a model: pins, names, rejections and `diff`.
+
+use itertools::Itertools;
+
+use crate::support::{Scratch, assert_has};
+
+const INVENTED: &str = "\"cognitive science or tutoring systems\"";
+const RELEARN: &str = "learn fixtures/library --from m.pl -o m.pl";
+
+#[test]
+fn a_pinned_clause_stays_whatever_the_labels_say() {
+    let scratch = Scratch::new();
+    let old = "ninterest(ben, mine, D) :- a_CxT(D, slides$_), pinned, weight(-0.125).\n\
+        pinterest(ben, 1, D) :- a_CxT(D, _$chess).\n\
+        pinterest(ben, 1, D) :- a_CxT(D, lecture$ranking).\n\
+        pinterest(absent, 1, D) :- a_CxT(D, _$chess).";
+    scratch.write("m.pl", old).write("old.pl", old).ok(&format!("{RELEARN} --user ben"));
+    assert_has(
+        &scratch.read("m.pl"),
+        &["ninterest(ben, mine, D)", "pinned,\n    weight(-0.125)", "pinterest(absent"],
+    );
+    let diff = scratch.ok("diff old.pl m.pl fixtures/library");
+    let changes = diff.rows().iter().map(|row| (row["change"], row["old_body"])).collect_vec();
+    assert_eq!(changes, [("bias", ""), ("generalized", "lecture$ranking"), ("removed", "_$chess")]);
+    scratch.refuses("learn fixtures/library -o m.pl", &["has pins", "--from"]);
+}
+
+#[test]
+fn a_name_and_a_rejection_survive_relearning() {
+    let scratch = Scratch::new();
+    scratch.ok("learn fixtures/library -o m.pl");
+    scratch.ok(&format!("inventions m.pl fixtures/library --name {INVENTED} education"));
+    scratch.ok(RELEARN);
+    assert_has(&scratch.ok("clauses m.pl fixtures/library").out, &["education"]);
+
+    let verdicts =
+        || scratch.ok("predict m.pl fixtures/library").rows().iter().map(|r| r["verdict"]).join("");
+    let before = verdicts();
+    assert!(scratch.ok("inventions m.pl fixtures/library --reject education").rows().is_empty());
+    assert_eq!(verdicts(), before);
+    scratch.ok(RELEARN);
+    assert!(
+        scratch.read("m.pl").contains("rejected(any(")
+            && !scratch.read("m.pl").contains("invented(")
+    );
+}
