@@ -1,7 +1,7 @@
 //! The paper's sequence of enlargements.
 
 /// One source of further examples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Enlargement {
     /// The user's likes of a disjoint aspect, as negatives for an aspect's pinterest clauses.
@@ -19,7 +19,7 @@ pub enum Enlargement {
 }
 
 impl Enlargement {
-    /// In the order in which they are tried.
+    /// All six.
     pub const ALL: [Self; 6] = [
         Self::Aspects,
         Self::Crowd,

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use super::{input::share, settings::Settings};
 use crate::dataset::Dataset;
 use crate::experiment::{Ablation, Predictor, Threshold, coarsened};
-use crate::formats::read_predictions;
+use crate::formats::{Reading, read_predictions};
 use crate::learn::Learner;
 
 #[derive(Args)]
@@ -57,7 +57,9 @@ impl Contender {
         seed: u64,
     ) -> Result<Predictor> {
         Ok(match (predictions, self.baseline) {
-            (Some(path), _) => Predictor::Outside(read_predictions(path, dataset)?),
+            (Some(path), _) => {
+                Predictor::Outside(read_predictions(path, dataset, &Reading::default())?)
+            }
             (_, Some(Baseline::Majority)) => Predictor::Majority,
             (_, Some(Baseline::Trivial)) => Predictor::Trivial,
             (None, None) => {

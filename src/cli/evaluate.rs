@@ -106,10 +106,10 @@ impl Evaluate {
                 let meter = Meter::new();
                 learner.progress = Arc::new(move |progress| meter.show(progress));
             }
-            return Ok((predictor, self.splitting.splits(dataset, seed)?));
+            return Ok((predictor, self.splitting.splits(&self.data, dataset, seed)?));
         };
         let model = self.data.read_model(path, dataset)?;
-        let (training, mut test) = match self.splitting.protocol(dataset)? {
+        let (training, mut test) = match self.splitting.protocol(&self.data, dataset)? {
             Protocol::Given(test) => (
                 Protocol::Given(test.clone()).split(&dataset.feedback, seed).remove(0).training,
                 test,

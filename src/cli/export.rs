@@ -86,7 +86,7 @@ impl Export {
         verify_new_folder(folder)?;
         let dataset = self.data.read(Labels::Needed)?;
         let split = if self.fold.is_some() || self.splitting.is_named() {
-            let splits = self.splitting.splits(&dataset, self.seed)?;
+            let splits = self.splitting.splits(&self.data, &dataset, self.seed)?;
             let (fold, folds) = (self.fold.or((splits.len() == 1).then_some(1)), splits.len());
             let chosen = (1..).zip(splits).find(|&(number, _)| Some(number) == fold);
             chosen.with_context(|| format!("--fold must be from 1 to {folds}"))?.1

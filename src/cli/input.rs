@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use itertools::Itertools;
 
-use super::{output::say, summary};
+use super::{output::say, reading::ReadingFlags, summary};
 use crate::dataset::Dataset;
-use crate::formats::{DatasetFiles, Error, ModelFile, Note, read_text};
+use crate::formats::{DatasetFiles, ModelFile, Note, read_text};
 use crate::model::{Model, UserModel};
 use crate::prolog::Background;
 use crate::taxonomy::Unknown;
@@ -22,31 +22,31 @@ pub struct Data {
     /// queries.tsv
     #[arg(value_name = "DATA", required_unless_present = "documents", help_heading = None::<&str>)]
     pub folder: Option<PathBuf>,
-    /// Table of category, parent, label?, keywords?
+    /// Taxonomy of categories: a table of category, parent, label?, keywords?, a path list, SKOS,
+    /// OWL or OBO
     #[arg(long, value_name = "FILE")]
     categories: Option<PathBuf>,
-    /// Table of type, parent, label?, keywords?
+    /// Taxonomy of types, likewise
     #[arg(long, value_name = "FILE")]
     types: Option<PathBuf>,
     /// Table of document, category, type?, title?, probability?
     #[arg(long, value_name = "FILE")]
     documents: Option<PathBuf>,
-    /// Table of user, document, label, weight?
+    /// Table of user?, document, label?, weight?, aspect?
     #[arg(long, value_name = "FILE")]
     feedback: Option<PathBuf>,
     /// Query log of user and query, or in the AOL layout, or a folder of one user's text files
     /// that bears their name; can be repeated
     #[arg(long, value_name = "FILE")]
     queries: Vec<PathBuf>,
-    /// Leave out classifications with a lower probability
-    #[arg(long, value_name = "P", default_value_t = DatasetFiles::default().min_probability, value_parser = share)]
-    min_probability: f64,
     /// Run these Prolog rules, which define derived(Document, Type$Category), to classify further
     #[arg(long, value_name = "FILE")]
     pub background: Option<PathBuf>,
     /// The most inferences that the rules may take for one document
     #[arg(long, value_name = "N", default_value_t = Background::INFERENCES)]
     inference_limit: u32,
+    #[command(flatten)]
+    pub reading: ReadingFlags,
 }
 
 /// What a command does with the feedback table.
@@ -67,21 +67,30 @@ impl Data {
             documents: self.documents.clone().or(found.documents),
             feedback: self.feedback.clone().or(found.feedback),
             queries: if self.queries.is_empty() { found.queries } else { self.queries.clone() },
-            min_probability: self.min_probability,
+            reading: self.reading.get(),
         })
     }
 
     /// The dataset without its query log.
     pub fn read(&self, labels: Labels) -> Result<Dataset> {
-        self.read_files(DatasetFiles { queries: Vec::new(), ..self.files()? }, labels)
+        noting(|notes| {
+            self.read_files(DatasetFiles { queries: Vec::new(), ..self.files()? }, labels, notes)
+        })
     }
 
     pub fn read_with_queries(&self, labels: Labels) -> Result<Dataset> {
-        self.read_files(self.files()?, labels)
+        noting(|notes| self.read_files(self.files()?, labels, notes))
     }
 
-    fn read_files(&self, mut files: DatasetFiles, labels: Labels) -> Result<Dataset> {
+    pub fn read_files(
+        &self,
+        mut files: DatasetFiles,
+        labels: Labels,
+        notes: &mut Vec<Note>,
+    ) -> Result<Dataset> {
         files.feedback.take_if(|_| labels == Labels::Unused);
+        let piped = files.clone().paths().filter(|path| path == Path::new("-"));
+        ensure!(piped.count() < 2, "only one table can come from standard input");
         let missing = match () {
             () if files.documents.is_none() => Some("documents"),
             () if files.feedback.is_none() && labels == Labels::Needed => Some("feedback"),
@@ -94,7 +103,7 @@ impl Data {
                 folder.join(format!("{table}.tsv")).display()
             );
         }
-        let dataset = noting(|notes| files.read(notes))?;
+        let dataset = files.read(notes)?;
         let Some(path) = &self.background else {
             return Ok(dataset);
         };
@@ -124,11 +133,11 @@ impl Data {
 }
 
 /// Runs a reader, and passes on what it notes.
-pub fn noting<T>(read: impl FnOnce(&mut Vec<Note>) -> Result<T, Error>) -> Result<T> {
+pub fn noting<T, E>(read: impl FnOnce(&mut Vec<Note>) -> Result<T, E>) -> Result<T, E> {
     let mut notes = Vec::new();
     let result = read(&mut notes);
     notes.iter().for_each(|note| say!("note: {note}"));
-    Ok(result?)
+    result
 }
 
 #[derive(Args)]

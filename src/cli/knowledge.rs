@@ -9,7 +9,7 @@ use itertools::{Itertools, iproduct};
 use super::input::{Users, noting, share};
 use super::output::Cell::{Count, Flag, Number, Text};
 use super::output::{Format, say, verify_output};
-use super::{metric::MetricSettings, settings::non_negative};
+use super::{metric::MetricSettings, reading::ReadingFlags, settings::non_negative};
 use crate::dataset::QueryLog;
 use crate::formats::{DatasetFiles, read_queries, read_taxonomy, replace_file};
 use crate::knowledge::{BINS, Knowledge, KnowledgeModel, Metric, Network, Topic};
@@ -65,6 +65,8 @@ pub struct KnowledgeCommand {
     format: Format,
     #[command(flatten)]
     metric: MetricSettings,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl KnowledgeCommand {
@@ -91,7 +93,7 @@ impl KnowledgeCommand {
 
     fn files(&self) -> Result<DatasetFiles> {
         let found = self.folder.as_deref().map(DatasetFiles::in_folder).transpose()?;
-        let mut files = found.unwrap_or_default();
+        let mut files = DatasetFiles { reading: self.reading.get(), ..found.unwrap_or_default() };
         files.categories = self.categories.clone().or(files.categories);
         if !self.queries.is_empty() {
             files.queries.clone_from(&self.queries);
@@ -102,7 +104,9 @@ impl KnowledgeCommand {
     fn read_log(&self, files: &DatasetFiles) -> Result<QueryLog> {
         ensure!(!files.queries.is_empty(), "there is no query log; name one with --queries FILE");
         let mut log = QueryLog::default();
-        noting(|notes| files.queries.iter().try_for_each(|f| read_queries(f, &mut log, notes)))?;
+        noting(|notes| {
+            files.queries.iter().try_for_each(|f| read_queries(f, &files.reading, &mut log, notes))
+        })?;
         self.users.verify(log.users())?;
         if let Some(share) = self.most_active {
             let all = count(log.users().len(), "user");
@@ -191,7 +195,9 @@ impl KnowledgeCommand {
 fn taxonomy_network(files: &DatasetFiles) -> Result<Arc<Network>> {
     let missing = "there is no semantic network; use --wordnet, or --categories FILE";
     let path = files.categories.as_ref().context(missing)?;
-    Ok(Arc::new(Network::from_taxonomy(&noting(|notes| read_taxonomy(path, notes))?)))
+    Ok(Arc::new(Network::from_taxonomy(&noting(|notes| {
+        read_taxonomy(path, &files.reading, notes)
+    })?)))
 }
 
 fn show_bars(Histogram { title, bins, end }: &Histogram) {

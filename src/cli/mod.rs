@@ -12,6 +12,7 @@ mod export;
 mod generate;
 mod groups;
 mod input;
+mod inspect;
 mod inventions;
 mod knowledge;
 mod learn;
@@ -20,10 +21,12 @@ mod output;
 mod predict;
 mod progress;
 mod protocol;
+mod reading;
 mod refine;
 mod settings;
 mod split;
 mod summary;
+mod taxonomy;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -59,6 +62,8 @@ enum Command {
     Export(export::Export),
     Knowledge(knowledge::KnowledgeCommand),
     Ask(ask::Ask),
+    Inspect(inspect::Inspect),
+    Taxonomy(taxonomy::TaxonomyCommand),
     Groups(groups::Groups),
     Inventions(inventions::Inventions),
     Refine(refine::Refine),
@@ -92,6 +97,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Export(command) => command.run(),
         Command::Knowledge(command) => command.run(),
         Command::Ask(command) => command.run(),
+        Command::Inspect(command) => command.run(),
+        Command::Taxonomy(command) => command.run(),
         Command::Groups(command) => command.run(),
         Command::Inventions(command) => command.run(),
         Command::Refine(command) => command.run(),

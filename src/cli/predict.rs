@@ -67,8 +67,11 @@ impl Predict {
             true => model.user(user).map(|_| users.get_key_value(user)),
             false => Ok(None),
         };
-        let pairs =
-            self.pairs.as_ref().map(|path| read_pairs(path, &dataset, chosen)).transpose()?;
+        let pairs = self
+            .pairs
+            .as_ref()
+            .map(|path| read_pairs(path, &dataset, &self.input.data.reading.get(), chosen))
+            .transpose()?;
 
         let mut table = self.format.table("user document score verdict pinterest ninterest")?;
         let mut row = |user: &str, document: Document, judgement: Judgement| {

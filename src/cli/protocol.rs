@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use anyhow::Result;
 use clap::Args;
 
-use super::input::{noting, share};
+use super::input::{Data, noting, share};
 use super::output::say;
 use crate::dataset::{Dataset, Feedback};
 use crate::formats::read_feedback;
@@ -34,18 +34,24 @@ impl Splitting {
         self.folds.is_some() || self.holdout.is_some() || self.test.is_some()
     }
 
-    pub fn protocol(&self, dataset: &Dataset) -> Result<Protocol> {
+    pub fn protocol(&self, data: &Data, dataset: &Dataset) -> Result<Protocol> {
         Ok(match (&self.test, self.holdout) {
             (Some(path), _) => Protocol::Given(noting(|notes| {
-                read_feedback(path, dataset, &mut dataset.aspects.clone(), notes)
+                read_feedback(
+                    path,
+                    dataset,
+                    &data.reading.get(),
+                    &mut dataset.aspects.clone(),
+                    notes,
+                )
             })?),
             (_, Some(share)) => Protocol::HoldOut(share),
             _ => Protocol::Folds(self.folds.unwrap_or(5)),
         })
     }
 
-    pub fn splits(&self, dataset: &Dataset, seed: u64) -> Result<Vec<Split>> {
-        let protocol = self.protocol(dataset)?;
+    pub fn splits(&self, data: &Data, dataset: &Dataset, seed: u64) -> Result<Vec<Split>> {
+        let protocol = self.protocol(data, dataset)?;
         let splits = protocol.split(&dataset.feedback, seed);
         let size = |feedback: &Feedback| feedback.values().map(Vec::len).sum::<usize>();
         let offered = match &protocol {

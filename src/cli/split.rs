@@ -35,7 +35,7 @@ impl SplitCommand {
     pub fn run(self) -> Result<()> {
         verify_new_folder(&self.output)?;
         let dataset = self.data.read(Labels::Needed)?;
-        let splits = self.splitting.splits(&dataset, self.seed)?;
+        let splits = self.splitting.splits(&self.data, &dataset, self.seed)?;
         let files = (1..).zip(&splits).flat_map(|(fold, split)| {
             [("train", &split.training), ("test", &split.test)].map(|(name, part)| {
                 (format!("fold{fold}/{name}.tsv"), feedback_table(&dataset, part))

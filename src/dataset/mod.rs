@@ -1,5 +1,6 @@
 //! Classified documents, and what users said of them.
 
+mod audit;
 mod queries;
 
 use indexmap::{IndexMap, IndexSet};
@@ -9,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use crate::logic::{Body, Fact, Ontology, covers};
 use crate::taxonomy::{Concept, Unknown};
 
+pub use audit::Problem;
 pub use queries::QueryLog;
 pub(crate) use queries::WordId;
 

@@ -46,7 +46,7 @@ impl Ablation {
         let Ontology { types, categories } = dataset.ontology();
         let (types, categories) = match self {
             Self::Hierarchy => (flat(types), flat(categories)),
-            Self::Types => (types.restricted(|_| false), categories.clone()),
+            Self::Types => (Taxonomy::default(), categories.clone()),
             _ => return dataset,
         };
         Cow::Owned(dataset.over(Ontology { types, categories }))

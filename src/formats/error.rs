@@ -38,8 +38,10 @@ pub enum Cause {
         limit: usize,
     },
     /// The header lacks a column.
-    #[error("no column is named '{name}'; the header has: {}", .found.join(", "))]
+    #[error("no column is named '{name}'; the header has: {:.300}. Name the right one with --column {role}=NAME", .found.join(", "))]
     MissingColumn {
+        /// The part that it plays.
+        role: String,
         /// The column that is needed.
         name: String,
         /// The columns that there are.
@@ -53,6 +55,12 @@ pub enum Cause {
         /// What is there.
         found: String,
     },
+    /// It can be read in several ways. The text says why, and which flag settles it.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// It breaks the rules of its format.
+    #[error("{0:.300}")]
+    Syntax(String),
     /// It names something that does not exist.
     #[error(transparent)]
     Unknown(#[from] Unknown),
@@ -75,18 +83,42 @@ pub struct Note {
     pub count: usize,
     /// What was done.
     pub text: String,
+    /// What the first case is about, such as a name; it may be empty.
+    pub example: String,
 }
 
-impl Note {
-    /// Counts one more case in `slot`, whose first case gives it its line and text.
-    pub(super) fn tally(
-        slot: &mut Option<Self>,
-        path: &Path,
-        line: usize,
-        text: impl Fn() -> String,
-    ) {
-        let first = || Self { path: path.to_owned(), line, count: 0, text: text() };
-        slot.get_or_insert_with(first).count += 1;
+/// The notes of one file, each counted.
+pub(super) struct Notes<'a> {
+    path: &'a Path,
+    notes: Vec<Note>,
+}
+
+impl<'a> Notes<'a> {
+    pub fn new(path: &'a Path) -> Self {
+        Self { path, notes: Vec::new() }
+    }
+
+    /// Counts one more case. The first gives the note its line and its example.
+    pub fn count(&mut self, text: &str, line: usize, example: &str) {
+        match self.notes.iter_mut().find(|note| note.text == text) {
+            Some(note) => note.count += 1,
+            None => self.notes.push(Note {
+                path: self.path.to_owned(),
+                line,
+                count: 1,
+                text: text.to_owned(),
+                example: format!("{example:.80}"),
+            }),
+        }
+    }
+}
+
+impl IntoIterator for Notes<'_> {
+    type Item = Note;
+    type IntoIter = std::vec::IntoIter<Note>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.notes.into_iter()
     }
 }
 
@@ -115,7 +147,9 @@ impl fmt::Display for Error {
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { path, line, count, text } = self;
-        write!(f, "{}:{line}: {text} ({count} in all)", path.display())
+        let Self { path, line, count, text, example } = self;
+        let example =
+            if example.is_empty() { String::new() } else { format!(", such as '{example}'") };
+        write!(f, "{}:{line}: {text} ({count} in all{example})", path.display())
     }
 }

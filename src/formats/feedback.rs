@@ -4,62 +4,150 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::{Error, Note, table::Table};
+use super::table::{Column, Table};
+use super::{Cause, Error, Note, Notes, Reading};
 use crate::dataset::{Dataset, Feedback, Label};
 
+/// Whose labels those of a table without users are.
+pub const ONLY_USER: &str = "user";
 const MAX_WEIGHT: f64 = 1e12;
+/// Parts of the names that columns of users, and of labels, go by.
+const LIKE_USERS: [&str; 12] = [
+    "user",
+    "uid",
+    "rater",
+    "review",
+    "annotator",
+    "person",
+    "judge",
+    "customer",
+    "member",
+    "reader",
+    "participant",
+    "who",
+];
+const LIKE_LABELS: [&str; 11] = [
+    "label", "rating", "score", "star", "vote", "class", "like", "relevan", "includ", "verdict",
+    "feedback",
+];
 
-/// Reads the columns `user`, `document`, `label`, and optionally `weight` and `aspect`.
+/// Reads the column `document`, and optionally `user`, `label`, `weight` and `aspect`.
 ///
 /// The names of aspects are added to `aspects`.
 pub fn read_feedback(
     path: &Path,
     dataset: &Dataset,
+    reading: &Reading,
     aspects: &mut IndexSet<String>,
     notes: &mut Vec<Note>,
 ) -> Result<Feedback, Error> {
-    let mut feedback = Feedback::new();
-    let (mut table, [user, document, label]) =
-        Table::open(path, [&["user"], &["document"], &["label"]])?;
+    let (mut table, [document]) = Table::open(path, reading, [&["document"]])?;
+    let (user, label) = (table.column(&["user"])?, table.column(&["label"])?);
     let (weight, aspect) = (table.column(&["weight"])?, table.column(&["aspect"])?);
-    let (mut unknown, mut first_unknown) = (None, None);
+    let (mut feedback, mut own_notes) = (Feedback::new(), Notes::new(path));
+    let mut labels =
+        Labels { column: label, positive_from: reading.positive_from, seen: [false; 2] };
+    let (mut first_unknown, mut is_first) = (None, true);
     while table.advance()? {
-        let (user, name) = (table.require(user)?, table.require(document)?);
-        let liked =
-            parse_label(table.get(label)).ok_or_else(|| table.unexpected(label, "+ or -"))?;
+        if std::mem::take(&mut is_first) {
+            assume(&table, reading, [user, label], &mut own_notes)?;
+        }
+        let user = if table.has(user) || !table.get(user).is_empty() {
+            table.require(user)?
+        } else {
+            ONLY_USER
+        };
+        let (name, line) = (table.require(document)?, table.line());
         let weight = table.number(weight, 0.0..=MAX_WEIGHT)?.unwrap_or(1.0);
         let named = Some(table.get(aspect)).filter(|name| !name.is_empty());
         let number = named.map(|name| u16::try_from(aspects.insert_full(name.to_owned()).0));
         let aspect =
             number.transpose().map_err(|_| table.unexpected(aspect, "at most 65536 names"))?;
-        match dataset.get(name) {
-            _ if weight == 0.0 => {}
-            Some(document) => {
+        match (labels.read(&table)?, dataset.get(name)) {
+            (None, _) => own_notes.count("rows with an empty label were left out", line, name),
+            _ if weight == 0.0 => own_notes.count("labels of weight 0 were left out", line, name),
+            (Some(liked), Some(document)) => {
                 let position = (feedback.get_index_of(user))
                     .unwrap_or_else(|| feedback.insert_full(user.to_owned(), Vec::new()).0);
                 feedback[position].push(Label { document, liked, weight, aspect });
             }
-            None => {
-                first_unknown.get_or_insert_with(|| name.to_owned());
-                let text =
-                    || format!("labels of unknown documents, such as '{name}', were left out");
-                Note::tally(&mut unknown, path, table.line(), text);
+            (Some(_), None) => {
+                first_unknown.get_or_insert_with(|| (name.to_owned(), line));
+                own_notes.count("labels of unknown documents were left out", line, name);
             }
         }
     }
     // If no document is known, the tables do not belong together.
-    if let Some(name) = first_unknown.filter(|_| feedback.is_empty()) {
-        let line = unknown.as_ref().map(|note| note.line);
-        dataset.find(&name).map_err(|cause| Error::new(path, line, cause))?;
+    if let Some((name, line)) = first_unknown.filter(|_| feedback.is_empty()) {
+        dataset.find(&name).map_err(|cause| Error::new(path, Some(line), cause))?;
     }
-    notes.extend(unknown);
+    notes.extend(own_notes);
     Ok(feedback)
 }
 
+/// A table may lack users or labels, but not if another column looks as if it held them.
+fn assume(
+    table: &Table,
+    reading: &Reading,
+    [user, label]: [Column; 2],
+    notes: &mut Notes,
+) -> Result<(), Error> {
+    for (column, role, hints, meaning) in [
+        (user, "user", &LIKE_USERS[..], "all labels are one user's"),
+        (label, "label", &LIKE_LABELS[..], "every row is a like"),
+    ] {
+        if table.has(column) || reading.column(role).is_some() {
+            continue;
+        }
+        let is_suspect = |&(name, cell): &(&str, &str)| {
+            hints.iter().any(|hint| name.to_lowercase().contains(hint))
+                || role == "label"
+                    && (parse_label(cell).is_some() || reading.positive_from.is_some())
+        };
+        if let Some((name, _)) = table.others().find(is_suspect) {
+            return Err(table.error(Cause::Ambiguous(format!(
+                "no column is named '{role}', but '{name}' may be meant; say so with --column {role}={name}, or use --column {role}= if {meaning}"
+            ))));
+        }
+        notes.count(&format!("no column is named '{role}', so {meaning}"), 1, "");
+    }
+    Ok(())
+}
+
+struct Labels {
+    column: Column,
+    positive_from: Option<f64>,
+    /// Whether 0, and -1, have occurred.
+    seen: [bool; 2],
+}
+
+impl Labels {
+    /// `None` for an empty cell.
+    fn read(&mut self, table: &Table) -> Result<Option<bool>, Error> {
+        let cell = table.get(self.column);
+        if cell.is_empty() {
+            return Ok((!table.has(self.column)).then_some(true));
+        }
+        if let Some(least) = self.positive_from {
+            return Ok(table
+                .number(self.column, f64::MIN..=f64::MAX)?
+                .map(|rating| rating >= least));
+        }
+        self.seen = [self.seen[0] || cell.starts_with('0'), self.seen[1] || cell.starts_with("-1")];
+        match parse_label(cell) {
+            Some(liked) if self.seen != [true; 2] => Ok(Some(liked)),
+            _ if cell.replace(',', ".").parse::<f64>().is_ok() => Err(table.error(Cause::Ambiguous(format!(
+                "the label '{cell:.20}' looks like a rating; give the lowest that is a like with --positive-from N"
+            )))),
+            _ => Err(table.unexpected(self.column, "+ or -, 1 or 0, yes or no, true or false, like or dislike")),
+        }
+    }
+}
+
 pub(super) fn parse_label(cell: &str) -> Option<bool> {
-    const LIKES: [&str; 7] = ["+", "1", "+1", "1.0", "yes", "true", "like"];
-    const DISLIKES: [&str; 10] =
-        ["-", "0", "-1", "0.0", "-1.0", "no", "false", "dislike", "−", "–"];
+    const LIKES: [&str; 10] = ["+", "1", "+1", "1.0", "yes", "true", "like", "liked", "y", "'+"];
+    const DISLIKES: [&str; 13] =
+        ["-", "0", "-1", "0.0", "-1.0", "no", "false", "dislike", "disliked", "n", "'-", "−", "–"];
     let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
     (among(&LIKES).then_some(true)).or_else(|| among(&DISLIKES).then_some(false))
 }

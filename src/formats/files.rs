@@ -1,26 +1,57 @@
 //! Opening and replacing files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Take, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 use super::{Cause, Error};
 
-/// The bytes of a file, or of standard input for `-`, unzipped if it ends in `.gz` and turned into
-/// UTF-8 if it starts with a byte order mark.
+/// Text shrinks about fivefold, and a very regular log thirtyfold.
+const MAX_EXPANSION: u64 = 200;
+/// A smaller result may have expanded any amount.
+const HARMLESS_BYTES: u64 = 1 << 26;
+
+/// The bytes of a file, or of standard input for `-`, unzipped if it is gzip and turned into UTF-8
+/// if it starts with a byte order mark.
 pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
-    let mut bytes: Box<dyn Read + Send> = match path == Path::new("-") {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).map_err(|e| Error::new(path, None, e))?),
+    let fail = |error| Error::new(path, None, error);
+    let source: Box<dyn Read + Send> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(fail)?)
     };
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-        bytes = Box::new(MultiGzDecoder::new(bytes));
-    }
+    let mut source = BufReader::new(source);
+    let bytes: Box<dyn Read + Send> = match source.fill_buf().map_err(fail)? {
+        [0x1f, 0x8b, ..] => {
+            Box::new(Unzipped { decoder: MultiGzDecoder::new(source.take(u64::MAX)), written: 0 })
+        }
+        _ => Box::new(source),
+    };
     let mut decoder = DecodeReaderBytesBuilder::new();
     Ok(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes)))
+}
+
+/// Refuses a small file that expands into a huge one.
+struct Unzipped<R> {
+    decoder: MultiGzDecoder<Take<R>>,
+    written: u64,
+}
+
+impl<R: BufRead> Read for Unzipped<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.decoder.read(buffer)?;
+        self.written += length as u64;
+        let read = u64::MAX - self.decoder.get_ref().limit();
+        match self.written > HARMLESS_BYTES.max(MAX_EXPANSION * read) {
+            true => Err(io::Error::other(format!(
+                "the gzip data expands past the limit of {MAX_EXPANSION} times its size"
+            ))),
+            false => Ok(length),
+        }
+    }
 }
 
 /// The whole text of a file of at most `limit` bytes.
@@ -30,6 +61,9 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
     if read.map_err(|e| Error::new(path, None, e))? > limit {
         let what = "the file's size in bytes";
         return Err(Error::new(path, None, Cause::Limit { what, limit }));
+    }
+    if bytes.contains(&0) {
+        return Err(Error::new(path, None, Cause::Encoding));
     }
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Error, feedback::parse_label, table::Table};
+use super::{Error, Reading, feedback::parse_label, table::Table};
 use crate::dataset::{Dataset, DocumentId};
 use crate::taxonomy::Unknown;
 
@@ -22,9 +22,13 @@ pub struct OutsidePrediction {
 pub type OutsidePredictions = HashMap<String, HashMap<DocumentId, OutsidePrediction>>;
 
 /// Reads the columns `user`, `document`, `score`, and optionally `verdict` and `fold`.
-pub fn read_predictions(path: &Path, dataset: &Dataset) -> Result<OutsidePredictions, Error> {
+pub fn read_predictions(
+    path: &Path,
+    dataset: &Dataset,
+    reading: &Reading,
+) -> Result<OutsidePredictions, Error> {
     let (mut table, [user, document, score]) =
-        Table::open(path, [&["user"], &["document"], &["score"]])?;
+        Table::open(path, reading, [&["user"], &["document"], &["score"]])?;
     let (verdict, fold) = (table.column(&["verdict"])?, table.column(&["fold"])?);
     let mut predictions = OutsidePredictions::new();
     while table.advance()? {
@@ -56,9 +60,10 @@ pub fn read_predictions(path: &Path, dataset: &Dataset) -> Result<OutsidePredict
 pub fn read_pairs<U>(
     path: &Path,
     dataset: &Dataset,
+    reading: &Reading,
     user: impl Fn(&str) -> Result<Option<U>, Unknown>,
 ) -> Result<Vec<(U, DocumentId)>, Error> {
-    let (mut table, [users, documents]) = Table::open(path, [&["user"], &["document"]])?;
+    let (mut table, [users, documents]) = Table::open(path, reading, [&["user"], &["document"]])?;
     let mut pairs = Vec::new();
     while table.advance()? {
         if let Some(user) = user(table.require(users)?).map_err(|e| table.error(e))? {

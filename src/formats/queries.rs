@@ -4,13 +4,18 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Error, Note, read_texts, table::Table};
+use super::{Error, Note, Reading, read_texts, table::Table};
 use crate::dataset::QueryLog;
 
 /// Adds a table to the log: AOL's `AnonID` and `Query`, or `user` and `query`.
 ///
 /// A folder of text files is the history of the user whose name it bears, a query a sentence.
-pub fn read_queries(path: &Path, log: &mut QueryLog, notes: &mut Vec<Note>) -> Result<(), Error> {
+pub fn read_queries(
+    path: &Path,
+    reading: &Reading,
+    log: &mut QueryLog,
+    notes: &mut Vec<Note>,
+) -> Result<(), Error> {
     if path.is_dir() {
         let folder = path.canonicalize().map_err(|error| Error::new(path, None, error))?;
         let user = path.file_name().or(folder.file_name()).unwrap_or_default().to_string_lossy();
@@ -19,7 +24,8 @@ pub fn read_queries(path: &Path, log: &mut QueryLog, notes: &mut Vec<Note>) -> R
         }
         return Ok(());
     }
-    let (mut table, [user, query]) = Table::open(path, [&["user", "AnonID"], &["query"]])?;
+    let (mut table, [user, query]) =
+        Table::open(path, reading, [&["user", "user", "AnonID"], &["query"]])?;
     while table.advance()? {
         log.record(table.require(user)?, table.get(query));
     }

@@ -10,6 +10,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Cause;
 
 /// The longest row, in bytes.
@@ -42,17 +44,30 @@ impl Cells {
         last.map_or(0, |last| last + 1)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.len()).map(|position| self.get(position))
+    /// The number of cells, the empty ones at the end included.
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.cells.clear();
     }
 
     /// Adds the cells of `bytes`, between which `delimiter` stands if it is given.
-    fn push(&mut self, bytes: &[u8], delimiter: Option<u8>) -> Result<(), Cause> {
+    pub fn push(&mut self, bytes: &[u8], delimiter: Option<u8>) -> Result<(), Cause> {
         // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
         let text = str::from_utf8(bytes).ok().filter(|_| memchr(0, bytes).is_none());
-        let (text, offset) = (text.ok_or(Cause::Encoding)?, self.text.len());
-        self.text += text;
-        let ends = delimiter.into_iter().flat_map(|delimiter| memchr_iter(delimiter, bytes));
+        let text = text.ok_or(Cause::Encoding)?;
+        // An accent may be saved with its letter or after it, and a concatenated file has marks within.
+        let tidy = || {
+            text.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}')).collect::<String>().into()
+        };
+        let (text, offset): (Cow<str>, _) =
+            (if text.is_ascii() { text.into() } else { tidy() }, self.text.len());
+        self.text += &text;
+        let ends =
+            delimiter.into_iter().flat_map(|delimiter| memchr_iter(delimiter, text.as_bytes()));
         let mut start = 0;
         for end in ends.chain([text.len()]) {
             let cell = text[start..end].trim_start();
@@ -80,8 +95,8 @@ impl Rows {
         Self { source, buffer: Vec::new(), start: 0, exhausted: false, line: 1 }
     }
 
-    /// Splits the next row without passing it, and returns its length in bytes: 0 at the end.
-    pub fn peek(&mut self, dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
+    /// What follows: all of it, or more than the longest row.
+    pub fn ahead(&mut self) -> Result<&[u8], Cause> {
         if !self.exhausted && self.buffer.len() - self.start <= MAX_ROW {
             self.buffer.drain(..std::mem::take(&mut self.start));
             let wanted = 4 * MAX_ROW;
@@ -89,13 +104,18 @@ impl Rows {
             self.exhausted = read < wanted;
         }
         let ahead = &self.buffer[self.start..];
-        let length = split(&ahead[..ahead.len().min(MAX_ROW + 1)], dialect, cells);
-        match length {
-            Ok(length) if length > MAX_ROW => {
-                Err(Cause::Limit { what: "the row's length in bytes", limit: MAX_ROW })
-            }
-            other => other,
-        }
+        Ok(&ahead[..ahead.len().min(MAX_ROW + 1)])
+    }
+
+    /// Splits the next row without passing it, and returns its length in bytes: 0 at the end.
+    pub fn peek(&mut self, dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
+        within_limit(split(self.ahead()?, dialect, cells)?)
+    }
+
+    /// The next line with its end, without passing it.
+    pub fn peek_line(&mut self) -> Result<&[u8], Cause> {
+        let ahead = self.ahead()?;
+        Ok(&ahead[..within_limit(memchr(b'\n', ahead).map_or(ahead.len(), |end| end + 1))?])
     }
 
     /// Passes the row whose length [`Rows::peek`] gave.
@@ -106,9 +126,14 @@ impl Rows {
     }
 }
 
+fn within_limit(length: usize) -> Result<usize, Cause> {
+    (length <= MAX_ROW)
+        .then_some(length)
+        .ok_or(Cause::Limit { what: "the row's length in bytes", limit: MAX_ROW })
+}
+
 fn split(text: &[u8], dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
-    cells.text.clear();
-    cells.cells.clear();
+    cells.clear();
     let (mut rest, mut stop) = (text, None);
     loop {
         // Up to the next quotation mark or line end, every delimiter is one.

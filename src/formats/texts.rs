@@ -6,7 +6,7 @@ use itertools::Itertools;
 use scraper::{Html, Node};
 use walkdir::WalkDir;
 
-use super::{Cause, Error, Note, files};
+use super::{Cause, Error, Note, Notes, files};
 
 const MAX_BYTES: usize = 1 << 26;
 const PLAIN: [&str; 7] = ["txt", "text", "md", "markdown", "rst", "org", "tex"];
@@ -31,15 +31,17 @@ pub fn read_texts(
     notes: &mut Vec<Note>,
 ) -> Result<impl Iterator<Item = Result<Text, Error>> + use<>, Error> {
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let (mut paths, mut other) = (Vec::new(), None);
+    let (mut paths, mut other) = (Vec::new(), Notes::new(folder));
     for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
         let path = entry.map_err(|e| Error::new(folder, None, Cause::Io(e.into())))?.into_path();
         if path.is_file() && (is_among(&path, &PLAIN) || is_among(&path, &HTML)) {
             paths.push(path);
         } else if path.is_file() {
-            let text =
-                || "files that are neither text nor HTML, such as this, were left out".into();
-            Note::tally(&mut other, &path, 1, text);
+            other.count(
+                "files that are neither text nor HTML were left out",
+                1,
+                &path.to_string_lossy(),
+            );
         }
     }
     notes.extend(other);

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Operator, Round};
+use super::{Operator, Round, siblings};
 use crate::coverage::{Cover, FactId};
 use crate::logic::{Body, Class, Fact, Literal, intra_construct};
 use crate::model::Head;
@@ -54,7 +54,7 @@ impl Operator for IntraConstruction {
             });
             intra_construct(ontology, &narrower.collect_vec().iter().collect_vec())
         });
-        offers(body, round).into_iter().chain(folded).collect()
+        [offers(body, round), siblings::regroup(body, round), folded.collect()].concat()
     }
 }
 

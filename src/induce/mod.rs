@@ -18,6 +18,7 @@ mod revision;
 mod round;
 mod sample;
 mod search;
+mod siblings;
 mod teacher;
 mod theory;
 mod truncation;

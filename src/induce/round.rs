@@ -124,6 +124,11 @@ impl<'a> Round<'a> {
         self.stakes.within(&self.sample.index.cover(body))
     }
 
+    /// The stake of the examples that are among `cover` and of which a fact holds.
+    pub(super) fn stake_within(&self, cover: &Cover, fact: FactId) -> Stake {
+        self.stakes.within_both(cover, &self.sample.index.column(fact).cover)
+    }
+
     /// The gain of `stem` as it is, unless it is empty, and with each of `choices` added.
     pub(super) fn extensions(
         &mut self,

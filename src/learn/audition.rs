@@ -8,8 +8,9 @@ use super::trial::{Forecast, Trial};
 use crate::borrow::{Enlargement, Population};
 use crate::induce::Teacher;
 
-/// By how many standard errors an enlargement must rank better, and may raise the log-loss.
-const GAIN: f64 = 2.0;
+/// By how many standard errors each of [`Enlargement::BORROWING`] must rank better, and may raise
+/// the log-loss. Single users' labels are noisier than the crowd's opinion, and cost more time.
+const GAINS: [f64; 3] = [2.0, 3.0, 3.0];
 const FIRST_RIDGE: f64 = 10.0;
 const RIDGE_FACTOR: f64 = 3.0;
 const RIDGE_STEPS: usize = 3;
@@ -24,7 +25,8 @@ pub(super) struct Audition<'a> {
     pub forecast: Forecast,
 }
 
-/// Adds each of the `optional` enlargements, with its dual, to the `given` ones if it gains.
+/// Adds each of the `optional` enlargements, with its dual, to the `given` ones if it gains by
+/// itself. One that adds nothing to another for a linear teacher may still do so for clauses.
 ///
 /// There is a population for each fold, without the labels that the fold holds out.
 pub(super) fn audition<'a>(
@@ -33,24 +35,28 @@ pub(super) fn audition<'a>(
     given: &[Enlargement],
     optional: &[Enlargement],
 ) -> Audition<'a> {
-    let mut best = Audition::new(trials, populations, given.to_vec(), None);
-    for pair in Enlargement::BORROWING {
+    let base = Audition::new(trials, populations, given.to_vec(), None);
+    let gaining = Enlargement::BORROWING.into_iter().zip(GAINS).filter_map(|(pair, gain)| {
         let added = pair.iter().filter(|step| optional.contains(step)).copied().collect_vec();
-        if !added.is_empty() {
-            let next =
-                Audition::new(trials, populations, [&best.steps[..], &added].concat(), Some(&best));
-            if next.forecast.ranks_better(&best.forecast, trials) > GAIN
-                && next.forecast.fits_better(&best.forecast, trials) > -GAIN
-            {
-                best = next;
-            }
-        }
+        let own = (!added.is_empty())
+            .then(|| Audition::new(trials, populations, [given, &added].concat(), Some(&base)))?;
+        let gains = own.forecast.ranks_better(&base.forecast, trials) > gain
+            && own.forecast.fits_better(&base.forecast, trials) > -gain;
+        gains.then_some(own)
+    });
+    match gaining.collect_vec().into_iter().at_most_one() {
+        Ok(only) => only.unwrap_or(base),
+        Err(several) => Audition::new(
+            trials,
+            populations,
+            several.flat_map(|own| own.steps).unique().collect(),
+            None,
+        ),
     }
-    best
 }
 
 impl<'a> Audition<'a> {
-    /// Walks to the best ridge, unless the `rival` is out of reach at its own.
+    /// Walks to the best ridge, unless the `rival` is out of reach.
     fn new(
         trials: &'a [Trial],
         populations: &[Population],
@@ -76,9 +82,8 @@ impl<'a> Audition<'a> {
                 opinions,
             )
         };
-        let first = rival.map_or(FIRST_RIDGE, |rival| rival.ridge);
-        let mut best = consult(first);
-        if rival.is_none_or(|rival| best.1.ranks_better(&rival.forecast, trials) > 0.0) {
+        let mut best = consult(FIRST_RIDGE);
+        if rival.is_none_or(|rival| best.1.ranks_better(&rival.forecast, trials) > -1.0) {
             for factor in [1.0 / RIDGE_FACTOR, RIDGE_FACTOR] {
                 for _ in 0..RIDGE_STEPS {
                     let next = consult(best.0 * factor);
@@ -87,7 +92,7 @@ impl<'a> Audition<'a> {
                     }
                     best = next;
                 }
-                if best.0 != first {
+                if best.0 != FIRST_RIDGE {
                     break;
                 }
             }

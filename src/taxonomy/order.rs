@@ -29,6 +29,13 @@ pub(super) struct Node<C> {
     pub last_possible: C,
 }
 
+impl<C: Concept> Default for Taxonomy<C> {
+    /// Only the top.
+    fn default() -> Self {
+        Self::flat([TOP])
+    }
+}
+
 impl<C: Concept> Taxonomy<C> {
     /// Builds a taxonomy from `(child, parent)` pairs of ids. The parent `_` is the top.
     pub fn from_edges<S: AsRef<str>>(
@@ -63,6 +70,17 @@ impl<C: Concept> Taxonomy<C> {
     /// The concepts directly below.
     pub fn children(&self, concept: C) -> &[C] {
         &self.nodes[concept.index()].children
+    }
+
+    /// The number of edges on the longest way up to the top.
+    pub fn depth(&self) -> usize {
+        let mut depths = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            depths.push(
+                node.parents.iter().map(|parent| depths[parent.index()] + 1).fold(0, usize::max),
+            );
+        }
+        depths.into_iter().fold(0, usize::max)
     }
 
     /// The concept itself and all above it, each before its own ancestors.

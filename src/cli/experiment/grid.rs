@@ -169,7 +169,7 @@ impl<'a> Loaded<'a> {
             Source::World(spec) => Self::World(spec),
             Source::Files(files) => {
                 let dataset = files.data.read_with_queries(Labels::Needed)?;
-                let protocol = files.splitting.protocol(&dataset)?;
+                let protocol = files.splitting.protocol(&files.data, &dataset)?;
                 Self::Files(Box::new(dataset), protocol)
             }
         })

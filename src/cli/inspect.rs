@@ -1,0 +1,43 @@
+//! `oyster inspect`
+
+use anyhow::Result;
+use clap::Args;
+
+use super::input::{Data, Labels};
+use super::output::Cell::{Count, Empty, Text};
+use super::output::Format;
+use crate::dataset::Problem;
+use crate::formats::Note;
+
+/// Sum up a dataset, and list its problems
+///
+/// A row's kind is `size`, `note` (what reading left out or assumed) or `problem`.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  oyster inspect fixtures/library")]
+pub struct Inspect {
+    #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Inspect {
+    pub fn run(mut self) -> Result<()> {
+        self.data.reading.skip_unknown = true;
+        let mut notes = Vec::new();
+        let dataset = self.data.read_files(self.data.files()?, Labels::Optional, &mut notes)?;
+        let mut table = self.format.table("kind what count examples")?;
+        for (what, count) in dataset.sizes() {
+            table.row(&[Text("size"), Text(what), Count(count), Empty])?;
+        }
+        for Note { path, line, count, text, example } in notes {
+            let example = format!("{}:{line}: {example}", path.display());
+            table.row(&[Text("note"), Text(&text), Count(count), Text(example.trim_end())])?;
+        }
+        for Problem { what, count, examples } in dataset.problems() {
+            table.row(&[Text("problem"), Text(what), Count(count), Text(&examples.join("; "))])?;
+        }
+        table.finish()
+    }
+}
