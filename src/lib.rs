@@ -29,6 +29,9 @@ pub mod model;
 mod plot;
 pub mod prolog;
 pub mod random;
+pub mod retrieval;
 pub mod taxonomy;
 mod text;
 pub mod validation;
+#[cfg(feature = "cli")]
+mod web;

@@ -55,6 +55,8 @@ pub enum Labels {
     Needed,
     Optional,
     Unused,
+    /// Optional, and so are the documents: the taxonomies are enough to classify text.
+    ForText,
 }
 
 impl Data {
@@ -92,7 +94,11 @@ impl Data {
         let piped = files.clone().paths().filter(|path| path == Path::new("-"));
         ensure!(piped.count() < 2, "only one table can come from standard input");
         let missing = match () {
-            () if files.documents.is_none() => Some("documents"),
+            () if files.documents.is_none()
+                && (labels != Labels::ForText || files.categories.is_none()) =>
+            {
+                Some(if labels == Labels::ForText { "categories" } else { "documents" })
+            }
             () if files.feedback.is_none() && labels == Labels::Needed => Some("feedback"),
             () => None,
         };

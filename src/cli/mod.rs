@@ -1,10 +1,13 @@
 //! The command line: one thin file a command.
 
 mod ask;
+mod bootstrap;
 mod check;
+mod classify;
 mod clauses;
 mod contender;
 mod diff;
+mod edit;
 mod evaluate;
 mod experiment;
 mod explain;
@@ -23,6 +26,7 @@ mod progress;
 mod protocol;
 mod reading;
 mod refine;
+mod search;
 mod settings;
 mod split;
 mod summary;
@@ -62,6 +66,10 @@ enum Command {
     Export(export::Export),
     Knowledge(knowledge::KnowledgeCommand),
     Ask(ask::Ask),
+    Classify(classify::Classify),
+    Bootstrap(bootstrap::Bootstrap),
+    Search(search::Search),
+    Edit(edit::Edit),
     Inspect(inspect::Inspect),
     Taxonomy(taxonomy::TaxonomyCommand),
     Groups(groups::Groups),
@@ -97,6 +105,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Export(command) => command.run(),
         Command::Knowledge(command) => command.run(),
         Command::Ask(command) => command.run(),
+        Command::Classify(command) => command.run(),
+        Command::Bootstrap(command) => command.run(),
+        Command::Search(command) => command.run(),
+        Command::Edit(command) => command.run(),
         Command::Inspect(command) => command.run(),
         Command::Taxonomy(command) => command.run(),
         Command::Groups(command) => command.run(),

@@ -1,11 +1,14 @@
 //! Opening and replacing files.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Take, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Cause, Error};
 
@@ -112,4 +115,14 @@ pub fn create_folder(path: &Path, files: &[(String, String)]) -> Result<(), Erro
         fs::rename(draft.path(), target).map(|()| draft.disable_cleanup(true))
     };
     create().map_err(|error: io::Error| Error::new(path, None, error))
+}
+
+/// Evens out what looks the same: accents with or after their letter, and special spaces.
+pub(super) fn tidy(text: &str) -> Cow<'_, str> {
+    let visible = text.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'));
+    if text.is_ascii() {
+        text.into()
+    } else {
+        visible.map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Error, Note, Reading, read_texts, table::Table};
+use super::{Error, Note, Reading, table::Table, texts::read_folder};
 use crate::dataset::QueryLog;
 
 /// Adds a table to the log: AOL's `AnonID` and `Query`, or `user` and `query`.
@@ -19,7 +19,7 @@ pub fn read_queries(
     if path.is_dir() {
         let folder = path.canonicalize().map_err(|error| Error::new(path, None, error))?;
         let user = path.file_name().or(folder.file_name()).unwrap_or_default().to_string_lossy();
-        for text in read_texts(path, notes)? {
+        for text in read_folder(path, notes)? {
             sentences(&text?.body).for_each(|sentence| log.record(&user, &sentence));
         }
         return Ok(());

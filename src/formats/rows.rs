@@ -10,9 +10,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::Cause;
+use super::{Cause, files::tidy};
 
 /// The longest row, in bytes.
 const MAX_ROW: usize = 1 << 20;
@@ -59,12 +57,7 @@ impl Cells {
         // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
         let text = str::from_utf8(bytes).ok().filter(|_| memchr(0, bytes).is_none());
         let text = text.ok_or(Cause::Encoding)?;
-        // An accent may be saved with its letter or after it, and a concatenated file has marks within.
-        let tidy = || {
-            text.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}')).collect::<String>().into()
-        };
-        let (text, offset): (Cow<str>, _) =
-            (if text.is_ascii() { text.into() } else { tidy() }, self.text.len());
+        let (text, offset) = (tidy(text), self.text.len());
         self.text += &text;
         let ends =
             delimiter.into_iter().flat_map(|delimiter| memchr_iter(delimiter, text.as_bytes()));
@@ -88,11 +81,13 @@ pub(super) struct Rows {
     exhausted: bool,
     /// The line on which the next row starts.
     pub line: usize,
+    /// The bytes of the row that was passed last.
+    pub span: Range<usize>,
 }
 
 impl Rows {
     pub fn new(source: Box<dyn Read + Send>) -> Self {
-        Self { source, buffer: Vec::new(), start: 0, exhausted: false, line: 1 }
+        Self { source, buffer: Vec::new(), start: 0, exhausted: false, line: 1, span: 0..0 }
     }
 
     /// What follows: all of it, or more than the longest row.
@@ -123,6 +118,7 @@ impl Rows {
         let row = &self.buffer[self.start..][..length];
         self.line += memchr_iter(b'\n', row).count().max(1);
         self.start += length;
+        self.span = self.span.end..self.span.end + length;
     }
 }
 

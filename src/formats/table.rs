@@ -1,13 +1,13 @@
 //! Tables whose columns are found by name.
 
 use std::io::Read;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use super::rows::{Cells, Dialect, Rows};
-use super::{Cause, Error, Reading, files, json_lines};
+use super::{Cause, Error, Reading, files, json_lines, tsv_cell};
 
 /// How far down the header may stand, below titles and comments.
 const MAX_LINES_ABOVE_HEADER: usize = 100;
@@ -267,6 +267,34 @@ impl<'a> Table<'a> {
     /// The line on which the current row starts.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// Where the current row lies in the text.
+    pub fn span(&self) -> Range<usize> {
+        self.rows.span.clone()
+    }
+
+    /// A new row in the table's own format, without its line end. The other cells are empty.
+    pub fn row(&self, cells: &[(Column, &str)]) -> String {
+        let cell = |position| {
+            cells.iter().find(|(column, _)| column.0 == Some(position)).map(|&(_, text)| text)
+        };
+        let Some(Dialect { delimiter, .. }) = self.dialect else {
+            let pairs = self
+                .header
+                .iter()
+                .enumerate()
+                .filter_map(|(position, name)| Some((name.clone(), cell(position)?)));
+            return serde_json::Value::from_iter(pairs).to_string();
+        };
+        let quoted = |text: &str| match text.contains(['"', ',', ';', '\t', '\n', '\r']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text.to_owned(),
+        };
+        let texts = (0..self.width).map(|position| cell(position).unwrap_or_default());
+        texts
+            .map(|text| if delimiter == b'\t' { tsv_cell(text).into_owned() } else { quoted(text) })
+            .join(&char::from(delimiter).to_string())
     }
 
     fn is_header(&self) -> bool {

@@ -1,14 +1,17 @@
-//! Reads a folder of plain text and HTML files.
+//! Reads texts: a folder of plain and HTML files, a table, or search results.
 
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use scraper::{Html, Node};
+use serde::Deserialize;
+use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{Cause, Error, Note, Notes, files};
+use super::{Cause, Error, Note, Notes, Reading, files, table::Table};
 
 const MAX_BYTES: usize = 1 << 26;
+const MAX_TABLE_BYTES: usize = 1 << 30;
 const PLAIN: [&str; 7] = ["txt", "text", "md", "markdown", "rst", "org", "tex"];
 const HTML: [&str; 3] = ["html", "htm", "xhtml"];
 
@@ -23,10 +26,66 @@ pub struct Text {
     pub body: String,
 }
 
+impl Text {
+    /// A text whose body is its title and whatever else is known of it.
+    pub fn new(name: &str, title: &str, rest: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: title.split_whitespace().join(" "),
+            body: format!("{title}\n\n{rest}"),
+        }
+    }
+}
+
+/// The texts of a folder, of an answer of SearXNG, or of a table with `document` and `title` or `text`.
+pub fn read_texts(
+    path: &Path,
+    reading: &Reading,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Text>, Error> {
+    if path.is_dir() {
+        return read_folder(path, notes)?.collect();
+    }
+    let contents = files::read_text(path, MAX_TABLE_BYTES)?;
+    if let Ok(results) = parse_results(&contents) {
+        return Ok(results);
+    }
+    let source = Box::new(std::io::Cursor::new(contents));
+    let roles: [&[&str]; 2] = [
+        &["document", "document", "url", "id", "name"],
+        &["text", "text", "abstract", "content", "description", "title"],
+    ];
+    let (mut table, [name, text]) = Table::over(path, source, reading, roles)?;
+    let (title, mut texts) = (table.column(&["title"])?, Vec::new());
+    while table.advance()? {
+        texts.push(Text::new(
+            table.require(name)?,
+            table.get(title),
+            if text == title { "" } else { table.get(text) },
+        ));
+    }
+    Ok(texts)
+}
+
+/// The results in an answer of SearXNG's JSON interface. Those without an address are left out.
+pub fn parse_results(json: &str) -> Result<Vec<Text>, serde_json::Error> {
+    #[derive(Deserialize)]
+    struct Answer {
+        results: Vec<Value>,
+    }
+    let Answer { results } = serde_json::from_str(json)?;
+    let texts = results.iter().filter_map(|result| {
+        let [title, content] =
+            ["title", "content"].map(|key| result[key].as_str().unwrap_or_default());
+        Some(Text::new(result["url"].as_str()?, title, content))
+    });
+    Ok(texts.collect())
+}
+
 /// The text and HTML files in and below a folder, named by their paths from there.
 ///
 /// Hidden files are passed over, and files of other kinds are counted in a note.
-pub fn read_texts(
+pub(super) fn read_folder(
     folder: &Path,
     notes: &mut Vec<Note>,
 ) -> Result<impl Iterator<Item = Result<Text, Error>> + use<>, Error> {

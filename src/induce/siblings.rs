@@ -50,16 +50,24 @@ fn parents(literal: &Literal, stem: &Cover, round: &Round) -> Vec<Category> {
 /// The children by falling pull, each if the examples that it adds pull at least half as hard as
 /// those before them.
 fn best_children(parent: Fact, stem: &Cover, round: &Round) -> Option<Class> {
-let (categories, index) = (&round.ontology().categories, round.sample().index());
-let children = categories.children(parent.category).iter().filter_map(|&category| index.id(Fact { category, ..parent }));
-let pulls = children.map(|child| (round.stake_within(stem, child).pull, child));
-let strength = |stake: Stake| stake.pull / (stake.drag + 1.0);
-let (mut rest, mut sum) = (stem.clone(), Stake::default());
-let members = pulls.k_largest_by(MAX_MEMBERS, |a, b| a.0.total_cmp(&b.0)).filter(|&(_, child)| {
-let added = round.stake_within(&rest, child);
-let is_strong = strength(added) > strength(sum) / 2.0;
-if is_strong { sum += added; rest.difference_with(&index.column(child).cover); }
-is_strong
-});
-Class::any(categories, members.map(|(_, child)| index.fact(child).category)).filter(Class::is_invented)
+    let (categories, index) = (&round.ontology().categories, round.sample().index());
+    let children = categories
+        .children(parent.category)
+        .iter()
+        .filter_map(|&category| index.id(Fact { category, ..parent }));
+    let pulls = children.map(|child| (round.stake_within(stem, child).pull, child));
+    let strength = |stake: Stake| stake.pull / (stake.drag + 1.0);
+    let (mut rest, mut sum) = (stem.clone(), Stake::default());
+    let members =
+        pulls.k_largest_by(MAX_MEMBERS, |a, b| a.0.total_cmp(&b.0)).filter(|&(_, child)| {
+            let added = round.stake_within(&rest, child);
+            let is_strong = strength(added) > strength(sum) / 2.0;
+            if is_strong {
+                sum += added;
+                rest.difference_with(&index.column(child).cover);
+            }
+            is_strong
+        });
+    Class::any(categories, members.map(|(_, child)| index.fact(child).category))
+        .filter(Class::is_invented)
 }

@@ -35,4 +35,4 @@ pub use lgg::{lgg, lgg_with};
 pub use literal::{Fact, Literal};
 pub use ontology::Ontology;
 pub use subsumption::{covers, subsumes};
-pub use truncation::truncations;
+pub use truncation::{specializations, truncations};

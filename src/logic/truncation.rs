@@ -1,4 +1,4 @@
-//! Generalizing past the lgg.
+//! Generalizing past the lgg, and the way back.
 
 use itertools::Itertools;
 
@@ -12,6 +12,21 @@ pub fn truncations(ontology: &Ontology, body: &Body) -> Vec<Body> {
     let steps = body.literals().iter().enumerate().flat_map(|(i, literal)| {
         let lifted = lifts(ontology, literal).map(Some);
         (lifted.chain([None])).map(move |by| body.replace(ontology, i, by))
+    });
+    steps.unique().collect()
+}
+
+/// The bodies one step below `body`: with a type or a category narrowed to a child, or an invented
+/// category to one of its members.
+pub fn specializations(ontology: &Ontology, body: &Body) -> Vec<Body> {
+    let steps = body.literals().iter().enumerate().flat_map(|(i, Literal { ty, class })| {
+        let categories = match class.members() {
+            &[given] => ontology.categories.children(given),
+            members => members,
+        };
+        let types = ontology.types.children(*ty).iter().map(|&ty| Literal::new(ty, class.clone()));
+        let narrowed = categories.iter().map(|&category| Literal::new(*ty, category)).chain(types);
+        narrowed.map(move |by| body.replace(ontology, i, Some(by)))
     });
     steps.unique().collect()
 }

@@ -42,6 +42,13 @@ impl<'a> Notation<'a> {
         self.joins(body).join(", ")
     }
 
+    /// Clauses on one line, as the reasons for a score: `+2.3 t$c; -4 _$d`.
+    pub fn reasons(&self, clauses: &[&Clause]) -> String {
+        let mut each =
+            clauses.iter().map(|clause| format!("{:+} {}", clause.weight, self.body(&clause.body)));
+        if clauses.is_empty() { "no clause covers it".into() } else { each.join("; ") }
+    }
+
     /// A whole clause with its final full stop.
     pub fn clause(&self, user: &str, clause: &Clause) -> String {
         let aspect = match self.style {

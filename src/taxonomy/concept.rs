@@ -5,7 +5,7 @@ use std::{fmt::Debug, hash::Hash};
 /// A concept's place in the [`Taxonomy`](super::Taxonomy) that issued it.
 ///
 /// A concept's id is greater than those of its ancestors.
-pub trait Concept: Copy + Ord + Hash + Debug {
+pub trait Concept: Copy + Ord + Hash + Debug + Send + Sync {
     /// What messages call this kind of concept.
     const KIND: &'static str;
     /// The concept above all others.

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use itertools::Itertools;
 use oyster::dataset::Dataset;
@@ -148,4 +150,39 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
+}
+
+/// A process that is stopped when the test ends.
+pub struct Daemon(pub Child);
+
+impl Daemon {
+    /// Starts a server on a free port of the loopback address, and waits until it listens.
+    pub fn listening(command: impl FnOnce(u16) -> Command) -> (Self, String) {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let mut command = command(address.port());
+        let mut daemon = Self(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        eventually(|| {
+            assert!(daemon.0.try_wait().unwrap().is_none(), "{command:?} has ended");
+            TcpStream::connect(address).is_ok()
+        });
+        (daemon, format!("http://{address}"))
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// Waits, for far longer than it should take, until something holds.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let held = (0..6_000).any(|_| {
+        holds() || {
+            std::thread::sleep(Duration::from_millis(20));
+            false
+        }
+    });
+    assert!(held, "it never came to hold");
 }

@@ -26,6 +26,7 @@ pub fn read_taxonomy<C: Concept>(
     notes: &mut Vec<Note>,
 ) -> Result<Taxonomy<C>, Error> {
     let text = files::read_text(path, MAX_BYTES)?;
+    let text = files::tidy(&text);
     let mut outline = Outline::new(path);
     let first = content_lines(&text).next().map_or("", |(_, line)| line);
     if let Some(syntax) = Syntax::of(first) {
