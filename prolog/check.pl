@@ -1,15 +1,18 @@
-%! covered(+Clauses, +Documents, -Clause, -Document)
-%  Enumerates the pairs in which the clause covers the document. In a program
-%  under check, each clause is the only one of a user who bears its number.
-%  An exception binds Clause to `error`: one that escaped would haunt later queries.
-covered(Clauses, Documents, Clause, Document) :-
-    catch(covering_pair(Clauses, Documents, Clause, Document), _, Clause = error).
+% In a program under check, each clause is the only one of a user who bears its
+% number, and a document is named by its own facts, so none has to be consulted.
+document(facts(Facts), Facts).
 
-covering_pair(Clauses, Documents, Clause, Document) :-
-    one_of(Clause, Clauses),
-    (   clause(pinterest(Clause, _, _), _)
-    ->  one_of(Document, Documents),
-        pinterest(Clause, _, Document)
-    ;   one_of(Document, Documents),
-        ninterest(Clause, _, Document)
-    ).
+%! covered(+Cases, -Covers)
+%  A case is Head(Clause, Facts). Covers is an integer: 1, and then a 1 or a 0
+%  for each case. An atom would do, but each new one slows the machine down.
+%  An exception binds it to `error`: one that escaped would haunt later queries.
+covered(Cases, Covers) :-
+    catch(( digits(Cases, Digits), number_chars(Covers, ['1'|Digits]) ), _, Covers = error).
+
+digits([], []).
+digits([Case|Cases], [Digit|Digits]) :-
+    ( holds(Case) -> Digit = '1' ; Digit = '0' ),
+    digits(Cases, Digits).
+
+holds(pinterest(Clause, Facts)) :- pinterest(Clause, _, facts(Facts)).
+holds(ninterest(Clause, Facts)) :- ninterest(Clause, _, facts(Facts)).

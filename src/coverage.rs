@@ -1,6 +1,6 @@
 //! The bitset index: which documents a body covers, by AND over one column a literal.
 
-use std::sync::OnceLock;
+use std::{borrow::Cow, sync::OnceLock};
 
 pub use fixedbitset::FixedBitSet as Cover;
 use indexmap::IndexSet;
@@ -9,7 +9,6 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::logic::{Body, Fact, Literal, Ontology};
-use crate::taxonomy::upward;
 
 /// A fact's place in an [`Index`]; greater than that of every fact above it.
 pub(crate) type FactId = u32;
@@ -39,6 +38,7 @@ struct Node {
 pub(crate) struct Column {
     pub cover: Cover,
     pub support: usize,
+    pub ln_support: f64,
 }
 
 impl Index {
@@ -75,10 +75,10 @@ impl Index {
     pub fn cover(&self, body: &Body) -> Cover {
         let mut cover = self.everything();
         for literal in body.literals() {
-            let mut proved = Cover::with_capacity(self.documents);
-            for fact in literal.facts().filter_map(|fact| self.id(fact)) {
-                proved.union_with(&self.column(fact).cover);
-            }
+            let mut columns =
+                literal.facts().filter_map(|fact| Some(&self.column(self.id(fact)?).cover));
+            let mut proved = columns.next().map_or_else(Default::default, Cow::Borrowed);
+            columns.for_each(|column| proved.to_mut().union_with(column));
             cover.intersect_with(&proved);
         }
         cover
@@ -145,13 +145,32 @@ impl Index {
                 }
             }
         }
-        upward(starts, |fact| self.parents(fact)).collect()
+        self.closure(starts)
+    }
+
+    /// The facts that hold of an indexed document, ordered as by `above`.
+    pub(crate) fn holding(&self, document: &[Fact]) -> Vec<FactId> {
+        self.closure(document.iter().filter_map(|&fact| self.id(fact)))
+    }
+
+    fn closure(&self, starts: impl IntoIterator<Item = FactId>) -> Vec<FactId> {
+        let (mut seen, mut facts) =
+            (Cover::with_capacity(self.nodes.len()), Vec::with_capacity(128));
+        facts.extend(starts.into_iter().filter(|&fact| !seen.put(fact as usize)));
+        let mut next = 0;
+        while let Some(&fact) = facts.get(next) {
+            facts.extend(self.parents(fact).iter().filter(|&&parent| !seen.put(parent as usize)));
+            next += 1;
+        }
+        facts.clear();
+        facts.extend(seen.ones().map(|fact| fact as FactId));
+        facts.reverse();
+        facts
     }
 
     /// [`Body::of`] an indexed document, in time linear in its generalized facts.
     pub(crate) fn body_of(&self, document: &[Fact]) -> Body {
-        let starts = document.iter().filter_map(|&fact| self.id(fact));
-        self.lowest(&upward(starts, |fact| self.parents(fact)).collect_vec())
+        self.lowest(&self.holding(document))
     }
 
     /// The conjunction of the lowest facts of an upward-closed list, ordered as by `above`.
@@ -195,6 +214,6 @@ impl Index {
             open.extend((node.children.iter().copied()).filter(|&c| !seen.put(c as usize)));
         }
         let support = cover.count_ones(..);
-        Column { cover, support }
+        Column { cover, support, ln_support: (support as f64).ln() }
     }
 }

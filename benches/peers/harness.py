@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -19,6 +20,7 @@ class Cost:
     megabytes: float
 
 
+@cache
 def build_oyster() -> Path:
     subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
     return ROOT / "target/release/oyster"

@@ -73,15 +73,16 @@ fn tuning(Tuning { objective, borrowing, trust, held_out, .. }: &Tuning) {
     }
 }
 
-pub fn checked(&Checked { clauses, pairs, of }: &Checked) {
+pub fn checked(&Checked { clauses, pairs, of, elapsed }: &Checked) {
     let extent = if pairs == of {
         format!("all {pairs}")
     } else {
         format!("a sample of {pairs} of the {of}")
     };
     say!(
-        "Prolog checked {extent} (clause, document) pairs of {}, and agrees.",
-        count(clauses, "clause")
+        "Prolog checked {extent} (clause, document) pairs of {} in {:.2} s, and agrees.",
+        count(clauses, "clause"),
+        elapsed.as_secs_f64()
     );
 }
 

@@ -5,6 +5,8 @@ use smallvec::SmallVec;
 use super::Example;
 use crate::{coverage::Cover, model::Clause};
 
+const NONE: u32 = u32::MAX;
+
 /// The examples that exactly the same clauses cover.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
@@ -16,13 +18,18 @@ pub struct Cell {
     pub offset: f64,
     /// Whether a pinned clause of M+, and of M-, covers it.
     pub pinned: [bool; 2],
-    clauses: SmallVec<[u32; 8]>,
+    clauses: SmallVec<[u32; 16]>,
 }
 
 impl Cell {
     /// The positions of the clauses that cover it, in ascending order.
     pub fn clauses(&self) -> impl Iterator<Item = usize> + Clone {
         self.clauses.iter().map(|&clause| clause as usize)
+    }
+
+    fn add(&mut self, example: &Example) {
+        self.likes += example.importance * example.belief;
+        self.dislikes += example.importance * (1.0 - example.belief);
     }
 
     /// The bias and the offset plus the weights of those clauses.
@@ -52,7 +59,6 @@ impl Partition {
         pinned: &'a [(Clause, Cover)],
         covers: impl Iterator<Item = &'a Cover>,
     ) -> Self {
-        const NONE: u32 = u32::MAX;
         let split = |of, by| Split { of, by, next: 0 };
         let mut splits = vec![split(NONE, NONE)];
         let mut cell_of = vec![0; examples.len()];
@@ -91,10 +97,29 @@ impl Partition {
                 cells.push(new);
             }
             *cell = *number;
-            let Cell { likes, dislikes, .. } = &mut cells[*number as usize];
-            *likes += example.importance * example.belief;
-            *dislikes += example.importance * (1.0 - example.belief);
+            cells[*number as usize].add(example);
         }
         Self { cells, cell_of }
+    }
+
+    /// The partition with one more clause, whose position is after all the others'.
+    pub fn refined(&self, examples: &[Example], position: usize, cover: &Cover) -> Self {
+        let (mut cells, mut numbers) =
+            (Vec::with_capacity(2 * self.cells.len()), vec![[NONE; 2]; self.cells.len()]);
+        let cell_of = examples.iter().zip(&self.cell_of).enumerate().map(|(i, (example, &old))| {
+            let number = &mut numbers[old as usize][usize::from(cover[i])];
+            if *number == NONE {
+                *number = cells.len() as u32;
+                let Cell { offset, pinned, ref clauses, .. } = self.cells[old as usize];
+                let mut clauses = SmallVec::from_slice(clauses);
+                if cover[i] {
+                    clauses.push(position as u32);
+                }
+                cells.push(Cell { offset, pinned, clauses, likes: 0.0, dislikes: 0.0 });
+            }
+            cells[*number as usize].add(example);
+            *number
+        });
+        Self { cell_of: cell_of.collect(), cells }
     }
 }

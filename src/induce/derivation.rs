@@ -33,13 +33,16 @@ impl<'a> Search<'a> {
             };
             let steps = self.generalize(&mut round, seed);
             let body = &steps[steps.len() - 1].body;
-            if body.is_empty() || body.len() > self.strategy.max_literals || !round.admits(body) {
-                self.failures[seed] = self.failures[seed].saturating_add(1);
+            let known = |c: &Arc<Hypothesis>| c.head == head && c.body == *body;
+            if found.iter().map(|(_, c)| c).chain(&theory.clauses).any(known) {
                 continue;
             }
-            let gain = round.gain(body);
-            let known = |c: &Arc<Hypothesis>| c.head == head && c.body == *body;
-            if gain > 0.0 && !found.iter().map(|(_, c)| c).chain(&theory.clauses).any(known) {
+            let is_in_limits = (1..=self.strategy.max_literals).contains(&body.len());
+            let Some(gain) = round.admitted_gain(body).filter(|_| is_in_limits) else {
+                self.failures[seed] = self.failures[seed].saturating_add(1);
+                continue;
+            };
+            if gain > 0.0 {
                 found.extend(self.hypothesis(task, head, steps).map(|new| (gain, new)));
             }
         }
@@ -88,12 +91,21 @@ impl<'a> Search<'a> {
         let Strategy { max_literals, offered, rejected, .. } = self.strategy;
         let is_allowed = (1..=*max_literals).contains(&body.len())
             && !body.inventions().any(|class| rejected.contains(class));
-        (is_allowed && is_true_alone(task.examples, head, &cover)).then(|| {
+        (is_allowed && self.is_true_alone(head, &cover)).then(|| {
             let length = self.sample.length(&body, offered);
             let own = body.inventions().filter(|class| !offered.contains(class));
             let alternatives = own.map(|class| class.members().len() - 1).sum();
             Arc::new(Hypothesis { head, body, cover, length, alternatives, steps })
         })
+    }
+
+    /// Whether the head's own class has a larger share of `cover` than of all examples.
+    fn is_true_alone(&self, head: Head, cover: &Cover) -> bool {
+        let (covered, own) =
+            (masses(cover.ones().map(|i| &self.sample.examples[i])), head as usize);
+        let other = 1 - own;
+        covered[own] * self.masses[other] > covered[other] * self.masses[own]
+            || covered[own] > 0.0 && self.masses[other] == 0.0
     }
 
     pub(super) fn round<'r>(
@@ -114,16 +126,9 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Whether the head's own class has a larger share of `cover` than of all examples.
-fn is_true_alone(examples: &[Example], head: Head, cover: &Cover) -> bool {
-    let masses = |positions: &mut dyn Iterator<Item = usize>| {
-        let mut masses = [0.0; 2];
-        for example in positions.map(|i| &examples[i]) {
-            masses[usize::from(Head::of(example.liked) != head)] += example.importance;
-        }
-        masses
-    };
-    let [own, other] = masses(&mut cover.ones());
-    let [all_own, all_other] = masses(&mut (0..examples.len()));
-    own * all_other > other * all_own || own > 0.0 && all_other == 0.0
+/// The importance of the likes, and of the dislikes.
+pub(super) fn masses<'a>(examples: impl Iterator<Item = &'a Example<'a>>) -> [f64; 2] {
+    let mut masses = [0.0; 2];
+    examples.for_each(|example| masses[Head::of(example.liked) as usize] += example.importance);
+    masses
 }

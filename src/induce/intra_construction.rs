@@ -14,7 +14,7 @@ pub struct IntraConstruction;
 /// The most members that narrowing one literal may give an invented category.
 const MAX_MEMBERS: usize = 8;
 /// How many of the examples still to be kept suggest the next member.
-const WITNESSES: usize = 16;
+const WITNESSES: usize = 4;
 
 impl Operator for IntraConstruction {
     fn name(&self) -> &'static str {
@@ -80,25 +80,27 @@ fn alternatives(body: &Body, literal: &Literal, round: &Round) -> Vec<FactId> {
     let (ontology, sample) = (round.ontology(), round.sample());
     let (index, examples) = (sample.index(), sample.examples());
     let (mut own, mut others) = (index.cover(body), index.cover(body));
-    for (position, example) in examples.iter().enumerate() {
-        let is_own = Head::of(example.liked) == round.head();
-        (if is_own { &mut others } else { &mut own }).remove(position);
+    for position in own.clone().ones() {
+        (if Head::of(examples[position].liked) == round.head() { &mut others } else { &mut own })
+            .remove(position);
     }
     let (all_own, all_others) = (own.count_ones(..), others.count_ones(..));
 
     let mut chosen = Vec::new();
     while all_others > 0 && chosen.len() < MAX_MEMBERS {
         let witnesses = own.ones().take(WITNESSES);
-        let facts =
-            witnesses.flat_map(|i| index.above(ontology, &index.body_of(examples[i].facts)));
-        let facts = facts.filter(|&fact| literal.holds(ontology, index.fact(fact)));
+        let facts = witnesses.flat_map(|i| index.holding(examples[i].facts));
+        let facts = facts
+            .sorted_unstable()
+            .dedup()
+            .filter(|&fact| literal.holds(ontology, index.fact(fact)));
         let count = |fact, among: &Cover| index.column(fact).cover.intersection_count(among);
         // How much more of the own examples than of the others it takes. Ties go to the lowest fact.
-        let scored = facts.sorted_unstable().dedup().map(|fact| {
+        let scored = facts.map(|fact| {
             let (own, others) = (count(fact, &own), count(fact, &others));
             (own as f64 / all_own as f64 - others as f64 / all_others as f64, fact)
         });
-        let Some((0.05.., best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let Some((0.1.., best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             break;
         };
         own.difference_with(&index.column(best).cover);

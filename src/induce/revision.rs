@@ -81,11 +81,20 @@ impl Search<'_> {
         if self.is_out_of_time() {
             return None;
         }
-        let body = operator.merge(&a.body, &b.body, round)?;
-        if body.is_empty() || !round.admits(&body) {
+        let positions = [self.position(a)?, self.position(b)?];
+        // One weight has to serve for both.
+        let [x, y] = positions.map(|position| self.theory.fit.weights[position].abs());
+        if x.max(y) > 2.0 * x.min(y) {
             return None;
         }
-        let positions = [self.position(a)?, self.position(b)?];
+        let body = operator
+            .merge(&a.body, &b.body, round)
+            .filter(|body| !body.is_empty() && round.admits(body))?;
+        let (cover, both) = (self.sample.index.cover(&body), &a.cover | &b.cover);
+        let is_far = 3 * cover.intersection_count(&both) < cover.union_count(&both);
+        if is_far && !task.objective.keeps_least_general() {
+            return None;
+        }
         let mut steps = [a.steps.as_slice(), &b.steps].concat();
         steps.push(Step::new(operator.name(), round, body));
         let merged = self.hypothesis(task, a.head, steps)?;

@@ -117,7 +117,12 @@ impl<'a> Round<'a> {
 
     /// False if the objective rules out this body and all that subsume it.
     pub fn admits(&self, body: &Body) -> bool {
-        self.objective.admits(self.stake(body))
+        self.objective.admits(self.stakes.all) || self.objective.admits(self.stake(body))
+    }
+
+    pub(super) fn admitted_gain(&self, body: &Body) -> Option<f64> {
+        let (stake, length) = (self.stake(body), self.sample.length(body, &self.strategy.offered));
+        self.objective.admits(stake).then(|| self.objective.gain(stake, self.stakes.all, length))
     }
 
     fn stake(&self, body: &Body) -> Stake {

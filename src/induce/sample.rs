@@ -35,8 +35,8 @@ pub struct Sample<'a> {
     pub(super) index: Index,
     /// The heads to learn.
     pub(super) heads: &'static [Head],
-    /// How many generalized facts hold of the examples, summed over the examples.
-    occurrences: f64,
+    /// The logarithm of how many generalized facts hold of the examples, summed over the examples.
+    ln_occurrences: f64,
 }
 
 impl<'a> Sample<'a> {
@@ -46,9 +46,9 @@ impl<'a> Sample<'a> {
         // Only its logarithm is used, so an estimate from a few examples will do.
         let probes = examples.iter().step_by(examples.len().div_ceil(16).max(1));
         let count = probes.len().max(1);
-        let facts = probes.map(|e| index.above(ontology, &index.body_of(e.facts)).len());
+        let facts = probes.map(|e| index.holding(e.facts).len());
         let occurrences = (facts.sum::<usize>() * examples.len()) as f64 / count as f64;
-        Self { ontology, examples, index, heads: &Head::BOTH, occurrences }
+        Self { ontology, examples, index, heads: &Head::BOTH, ln_occurrences: occurrences.ln() }
     }
 
     /// Learns this head alone, as when the other class is only a stand-in.
@@ -100,7 +100,6 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn fact_length(&self, fact: Option<FactId>) -> f64 {
-        let support = fact.map_or(1, |fact| self.index.column(fact).support);
-        (self.occurrences / support as f64).ln().max(1.0)
+        (self.ln_occurrences - fact.map_or(0.0, |fact| self.index.column(fact).ln_support)).max(1.0)
     }
 }

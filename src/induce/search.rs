@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use itertools::Itertools;
 
+use super::derivation::masses;
 use super::theory::{Hypothesis, Task, Theory};
 use super::{
     Induced, IntraConstruction, Join, Lgg, Objective, Operator, Sample, Step, Stop, Truncation,
@@ -30,6 +31,9 @@ pub struct Strategy {
     pub rejected: Vec<Class>,
     /// How many examples a round generalizes for each head.
     pub draws: usize,
+
+    /// How often, at most, all clauses are revised and merged.
+    pub revisions: usize,
 }
 
 impl Default for Strategy {
@@ -47,6 +51,7 @@ impl Default for Strategy {
             offered: Vec::new(),
             rejected: Vec::new(),
             draws: 24,
+            revisions: 3,
         }
     }
 }
@@ -58,6 +63,8 @@ pub struct Search<'a> {
     pub(super) pinned: Arc<[(Clause, Cover)]>,
     /// How often each example led to nothing that the objective admits.
     pub(super) failures: Vec<u8>,
+    /// Of all likes, and of all dislikes.
+    pub(super) masses: [f64; 2],
     pub(super) theory: Theory,
     pub(super) random: Random,
     deadline: Option<Instant>,
@@ -75,6 +82,7 @@ impl<'a> Search<'a> {
             strategy,
             pinned: Arc::new([]),
             failures: vec![0; sample.examples.len()],
+            masses: masses(sample.examples.iter()),
             theory: Theory::empty(&sample.examples),
             random,
             deadline: None,
@@ -120,19 +128,25 @@ impl<'a> Search<'a> {
         self.grow(task, self.sample.heads);
     }
 
+    /// Pursues each of the objectives in turn.
+    pub fn after(mut self, objectives: &[impl Objective]) -> Self {
+        objectives.iter().for_each(|objective| self.pursue(objective));
+        self
+    }
+
     /// Pursues the objective, revises each clause, and merges clauses wherever the cost does not rise.
     pub fn finish(mut self, objective: &dyn Objective) -> Induced {
         self.pursue(objective);
         let pinned = self.pinned.clone();
         let task = self.task(&pinned, objective);
-        // One change may open the way for another, but seldom more than twice.
-        for _ in 0..3 {
+        // One change may open the way for another.
+        for _ in 0..self.strategy.revisions {
             if !(self.revise(task) | self.merge(task)) {
                 break;
             }
             self.grow(task, self.sample.heads);
         }
-        while self.merge(task) {}
+        while self.strategy.revisions > 0 && self.merge(task) {}
         Induced::new(self.stop(), self.theory)
     }
 
@@ -160,11 +174,15 @@ impl<'a> Search<'a> {
         self.out_of_time
     }
 
+    fn has_room(&self) -> bool {
+        self.literals() < self.strategy.max_size
+    }
+
     /// Rounds of generalizing drawn examples, until some in a row bring nothing.
     fn grow(&mut self, task: Task, heads: &[Head]) {
         const PATIENCE: usize = 2;
         let mut idle = 0;
-        while idle < PATIENCE && !self.is_out_of_time() {
+        while idle < PATIENCE && self.has_room() && !self.is_out_of_time() {
             let failures = self.failures.clone();
             let everything = self.sample.index.everything();
             let theory = self.theory.clone();
@@ -184,7 +202,7 @@ impl<'a> Search<'a> {
         // Far weaker candidates wait for a later round, which may find better ones.
         let floor = candidates.iter().fold(0.0, |best, (gain, _)| gain.max(best)) / 4.0;
         let (mut adopted, mut rejected) = (false, 0);
-        while rejected < MAX_REJECTED && !self.is_out_of_time() {
+        while rejected < MAX_REJECTED && self.has_room() && !self.is_out_of_time() {
             let best = candidates.iter().position_max_by(|a, b| a.0.total_cmp(&b.0));
             let Some(best) = best.filter(|&best| candidates[best].0 > floor) else {
                 break;

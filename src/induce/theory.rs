@@ -27,7 +27,7 @@ pub(super) struct Hypothesis {
 pub(super) struct Theory {
     pub clauses: Vec<Arc<Hypothesis>>,
     pub fit: Fit,
-    partition: Partition,
+    partition: Arc<Partition>,
 }
 
 /// What theories are fitted to.
@@ -45,7 +45,7 @@ impl Theory {
         Self {
             clauses: Vec::new(),
             fit: Fit::default(),
-            partition: Partition::new(examples, &[], std::iter::empty()),
+            partition: Arc::new(Partition::new(examples, &[], std::iter::empty())),
         }
     }
 
@@ -61,8 +61,17 @@ impl Theory {
                 (clause.clone(), Term { head, length, alternatives, weight })
             })
             .unzip();
-        let partition =
-            Partition::new(task.examples, task.pinned, clauses.iter().map(|c| &c.cover));
+        let partition = match (dropped, added) {
+            ([], None) if !self.clauses.is_empty() => self.partition.clone(),
+            ([], Some(new)) if !self.clauses.is_empty() => {
+                Arc::new(self.partition.refined(task.examples, self.clauses.len(), &new.cover))
+            }
+            _ => Arc::new(Partition::new(
+                task.examples,
+                task.pinned,
+                clauses.iter().map(|c| &c.cover),
+            )),
+        };
         Self {
             fit: task.objective.fit(&partition.cells, &terms, self.fit.bias),
             clauses,
@@ -106,7 +115,7 @@ impl Theory {
 
     /// The log-odds of each example.
     pub fn log_odds(&self) -> Vec<f64> {
-        let Partition { cells, cell_of } = &self.partition;
+        let Partition { cells, cell_of } = &*self.partition;
         let Fit { bias, weights, .. } = &self.fit;
         let by_cell = cells.iter().map(|c| c.log_odds(*bias, weights)).collect_vec();
         cell_of.iter().map(|&cell| by_cell[cell as usize]).collect()

@@ -1,6 +1,7 @@
 //! The objective for noisy labels: a logistic model over clauses, each of which must pay its way.
 
 use nalgebra::{DMatrix, DVector};
+use smallvec::SmallVec;
 
 use super::{Cell, Fit, Objective, Stake, Standing, Term};
 use crate::model::{Head, logistic};
@@ -41,21 +42,22 @@ impl Weighted {
         let mut gradient = ridge.component_mul(at);
         let mut loss = gradient.dot(at) / 2.0;
         // Cholesky reads the lower triangle only.
-        let mut hessian = DMatrix::from_diagonal(ridge);
+        let (size, mut hessian) = (at.len(), DMatrix::from_diagonal(ridge));
+        let (slopes, curvatures, mut active) =
+            (gradient.as_mut_slice(), hessian.as_mut_slice(), Vec::with_capacity(size));
         for cell in cells {
             let log_odds = cell.log_odds(at[0], &at.as_slice()[1..]);
             let (score, mass) = (logistic(log_odds), cell.likes + cell.dislikes);
             let surprise = -score.max(1.0 - score).ln();
             loss += mass * (surprise + log_odds.max(0.0)) - cell.likes * log_odds;
             let (slope, curvature) = (mass * score - cell.likes, mass * score * (1.0 - score));
-            gradient[0] += slope;
-            hessian[(0, 0)] += curvature;
-            for (rank, clause) in cell.clauses().enumerate() {
-                gradient[clause + 1] += slope;
-                hessian[(clause + 1, 0)] += curvature;
-                for earlier in cell.clauses().take(rank + 1) {
-                    hessian[(clause + 1, earlier + 1)] += curvature;
-                }
+            active.clear();
+            active.push(0);
+            active.extend(cell.clauses().map(|clause| clause + 1));
+            for (rank, &own) in active.iter().enumerate() {
+                slopes[own] += slope;
+                let column = &mut curvatures[own * size..][..size];
+                active[rank..].iter().for_each(|&later| column[later] += curvature);
             }
         }
         (loss, gradient, hessian)
@@ -66,7 +68,7 @@ impl Objective for Weighted {
     /// Newton's method. A step that overshoots is halved.
     fn fit(&self, cells: &[Cell], terms: &[Term], bias: f64) -> Fit {
         const MAX_STEPS: usize = 50;
-        const TOLERANCE: f64 = 1e-4;
+        let tolerance = 0.05 * self.price.clamp(0.002, 1.0);
         let start = [bias].into_iter().chain(terms.iter().map(|t| t.weight));
         let mut best = DVector::from_iterator(terms.len() + 1, start);
         let ridge =
@@ -82,16 +84,19 @@ impl Objective for Weighted {
             };
             step = cholesky.solve(&gradient);
             (best, lowest, factor) = (next, loss, Some(cholesky));
-            if step.dot(&gradient) < TOLERANCE {
+            let saving = step.dot(&gradient) / 2.0;
+            if saving < tolerance {
+                // So near the minimum, the quadratic is as good as the loss.
+                (best, lowest) = (best - step, loss - saving);
                 break;
             }
         }
 
         let prices = terms.iter().map(|term| self.charge(term));
         // Without a clause the loss rises by about weight² / 2 variance, once the others adjust.
-        let covariance = factor.map(|cholesky| cholesky.inverse());
-        let rise =
-            |i: usize| (covariance.as_ref()).map_or(0.0, |c| best[i].powi(2) / c[(i, i)] / 2.0);
+        let rise = |i: usize| {
+            factor.as_ref().map_or(0.0, |own| best[i].powi(2) / variance(own.l_dirty(), i) / 2.0)
+        };
         Fit {
             bias: best[0],
             weights: best.as_slice()[1..].to_vec(),
@@ -115,6 +120,22 @@ impl Objective for Weighted {
         let curvature = covered.drag * (1.0 - share) + self.ridge;
         slope * slope.abs() / curvature / 2.0 - self.price * (length + overhead(Head::Pinterest))
     }
+}
+
+/// One entry on the diagonal of a matrix's inverse, from its Cholesky factor.
+fn variance(lower: &DMatrix<f64>, i: usize) -> f64 {
+    let size = lower.nrows();
+    let mut solution = SmallVec::<[f64; 32]>::from_elem(0.0, size);
+    solution[i] = 1.0;
+    let squares = lower.as_slice().chunks(size).enumerate().skip(i).map(|(j, column)| {
+        let own = solution[j] / column[j];
+        solution[j + 1..]
+            .iter_mut()
+            .zip(&column[j + 1..])
+            .for_each(|(later, entry)| *later -= own * entry);
+        own * own
+    });
+    squares.sum()
 }
 
 /// The nats that a clause takes besides its body. Where either head would explain the labels,

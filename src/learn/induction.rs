@@ -3,22 +3,19 @@
 use std::time::Instant;
 
 use super::enlarged::Enlarged;
-use super::{Goal, LearnError, Tuning, UserReport, aspects, finish, price::READABLE};
+use super::{Goal, LearnError, Tuning, UserReport, aspects, distillation, finish};
 use super::{evidence::Evidence, labels::Kept, pipeline::Run};
 use crate::borrow::{Enlargement, Population};
 use crate::dataset::Label;
 use crate::induce::{
     Consistent, Induced, Objective, Sample, Search, Stop, Strategy, Teacher, Weighted,
 };
-use crate::model::{Clause, Head, UserModel, logit};
+use crate::model::{Clause, Head, UserModel};
 use crate::prolog::Claim;
 use crate::random::stream;
-use crate::validation::log_loss;
 
 /// For a handful of labels with exceptions: nearly any clause that explains a label pays.
 const LENIENT: Weighted = Weighted { price: 0.02, ridge: 0.1 };
-/// The price of fitting a teacher, as a share of all that the teacher knows.
-const SHARE_OF_LESSON: f64 = 0.0004;
 
 /// All that one search leaves behind.
 pub(super) type Outcome = (UserModel, UserReport, Claim);
@@ -92,16 +89,17 @@ impl Course<'_> {
             let opinions = enlarged.consult(&Teacher::new(&enlarged.sample), tuning.ridge);
             enlarged.learn_from(&opinions, tuning.objective.is_none());
         }
-        let objective = tuning.objective.unwrap_or_else(|| distilling(&enlarged.sample));
+        let (strategy, earlier, objective) = match tuning.objective {
+            Some(objective) => (self.strategy.clone(), Vec::new(), objective),
+            None => distillation::plan(&enlarged.sample, self.strategy),
+        };
         if let Some(emphasis) = emphasis {
             for own in &mut enlarged.sample.examples_mut()[..evidence.labels.len()] {
                 (own.belief, own.importance) = (own.liked.into(), own.importance * emphasis);
             }
         }
-        let max_size = if tuning.objective.is_some() { usize::MAX } else { READABLE };
-        let strategy =
-            Strategy { max_size: self.strategy.max_size.min(max_size), ..self.strategy.clone() };
-        let induced = Course { strategy: &strategy, ..*self }.search(&enlarged, &objective);
+        let induced =
+            Course { strategy: &strategy, ..*self }.search(&enlarged, &earlier, &objective);
         (enlarged, ("weighted", induced))
     }
 
@@ -110,7 +108,7 @@ impl Course<'_> {
     fn handful<'e>(&self, evidence: &'e Evidence) -> (Enlarged<'e>, Found) {
         let alone = Enlarged::new(evidence, &[], self.population, &[]);
         let found = match &self.run.learner.goal {
-            Goal::Custom(objective) => ("custom", self.search(&alone, &**objective)),
+            Goal::Custom(objective) => ("custom", self.search(&alone, &[], &**objective)),
             _ => self.consistent(&alone),
         };
         let wrong = finish::misjudged(&found.1.model, &alone);
@@ -133,10 +131,10 @@ impl Course<'_> {
             // With no likes to go by, what M- does not cover is of interest: the paper's weak reading.
             objective.bias = -objective.bias;
         }
-        let consistent = self.search(enlarged, &objective);
+        let consistent = self.search(enlarged, &[], &objective);
         let misjudged = |induced: &Induced| finish::misjudged(&induced.model, enlarged);
         if matches!(self.run.learner.goal, Goal::Auto) && misjudged(&consistent) > 0 {
-            let weighted = self.search(enlarged, &LENIENT);
+            let weighted = self.search(enlarged, &[], &LENIENT);
             if weighted.stop != Stop::TimeLimit && misjudged(&weighted) < misjudged(&consistent) {
                 return ("weighted", weighted);
             }
@@ -144,13 +142,22 @@ impl Course<'_> {
         ("consistent", consistent)
     }
 
-    fn search(&self, enlarged: &Enlarged, objective: &dyn Objective) -> Induced {
+    fn search(
+        &self,
+        enlarged: &Enlarged,
+        earlier: &[Weighted],
+        objective: &dyn Objective,
+    ) -> Induced {
         let (learner, evidence) = (self.run.learner, enlarged.evidence);
         let start =
             learner.start.iter().flat_map(|start| start.clauses(evidence)).collect::<Vec<_>>();
         let search = |sample: &Sample, strategy: &Strategy, start: &[Clause]| {
             let search = Search::new(sample, strategy, stream(learner.seed, evidence.user));
-            search.until(self.deadline).starting_from(start, objective).finish(objective)
+            search
+                .until(self.deadline)
+                .starting_from(start, objective)
+                .after(earlier)
+                .finish(objective)
         };
         let by_aspect = learner.enlargements.contains(&Enlargement::Aspects);
         let mut induced = (by_aspect
@@ -160,18 +167,4 @@ impl Course<'_> {
         finish::complete(&mut induced, enlarged, start);
         induced
     }
-}
-
-/// The objective for beliefs that are already smooth: a clause must tell a fair part of them.
-fn distilling(sample: &Sample) -> Weighted {
-    let examples = sample.examples().iter();
-    let mass: f64 = examples.clone().map(|example| example.importance).sum();
-    let mean = examples.clone().map(|e| e.importance * e.belief).sum::<f64>() / mass;
-    let entropy = |p: f64| {
-        let log_odds = logit(p.clamp(1e-9, 1.0 - 1e-9));
-        p * log_loss(log_odds, true) + (1.0 - p) * log_loss(log_odds, false)
-    };
-    let lesson =
-        mass * entropy(mean) - examples.map(|e| e.importance * entropy(e.belief)).sum::<f64>();
-    Weighted { price: SHARE_OF_LESSON * lesson.max(0.1), ridge: 0.3 }
 }

@@ -24,6 +24,7 @@
 mod aspects;
 mod audition;
 mod budget;
+mod distillation;
 mod enlarged;
 mod evidence;
 mod finish;

@@ -129,7 +129,8 @@ impl Run<'_> {
             deadline: None,
         };
 
-        let shares = *borrow != Borrow::Off && everyone.len() > 2;
+        let invents = tuning.as_ref().is_none_or(|tuning| tuning.objective.is_some());
+        let shares = invents && *borrow != Borrow::Off && everyone.len() > 2;
         let pioneers = &everyone[..if shares { everyone.len().min(PIONEERS) } else { 0 }];
         let share = pioneers.len() as f64 / (pioneers.len() + users.len()) as f64;
         let mut outcomes = self.search_all(course, pioneers, self.share_of_time(share))?;

@@ -1,26 +1,22 @@
 //! Has the embedded Prolog confirm the coverage that the bitsets claim.
 
-use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rand::seq::IteratorRandom;
-use rustc_hash::FxHashSet;
-use scryer_prolog::Term;
+use rayon::prelude::*;
 
-use super::engine::{Engine, EngineError};
-use super::notation::{Notation, Style};
-use super::program::program;
+use super::batch::{Probe, confirm};
+use super::engine::EngineError;
 use crate::coverage::{Cover, Index};
 use crate::dataset::{Dataset, DocumentId};
-use crate::model::{Clause, Model, ModelError, UserModel};
+use crate::model::{Clause, ModelError, UserModel};
 use crate::random::stream;
-use crate::taxonomy::Concept;
 
-const DRIVER: &str = include_str!("../../prolog/check.pl");
-/// A machine's memory only grows, so each one gets about this many clauses.
-const CLAUSES_PER_MACHINE: usize = 2_000;
-/// Longer lists in a query overflow Scryer's stack.
-const ITEMS_PER_QUERY: usize = 1_000;
+/// A machine takes a tenth of a second to start, and its memory only grows.
+const PAIRS_PER_MACHINE: RangeInclusive<usize> = 50_000..=500_000;
 
 /// Which of some documents each of a user's clauses is said to cover.
 #[derive(Clone, Debug)]
@@ -66,6 +62,8 @@ pub struct Checked {
     pub pairs: usize,
     /// The pairs that there are.
     pub of: usize,
+    /// How long it took.
+    pub elapsed: Duration,
 }
 
 /// Why a check failed.
@@ -91,13 +89,6 @@ pub enum CheckError {
     Engine(#[from] EngineError),
 }
 
-/// One clause, and the positions of the documents to try it on.
-struct Probe<'a> {
-    claim: &'a Claim,
-    clause: usize,
-    positions: Option<Vec<usize>>,
-}
-
 /// Runs the program that [`export`](super::export) writes, with numbers for names, and compares.
 ///
 /// `progress` hears how many pairs are confirmed, and how many there will be.
@@ -106,107 +97,50 @@ pub fn check(
     claims: &[Claim],
     extent: Extent,
     seed: u64,
-    mut progress: impl FnMut(usize, usize),
+    progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Checked, CheckError> {
-    let clauses: usize = claims.iter().map(|claim| claim.covers.len()).sum();
+    let (start, clauses) =
+        (Instant::now(), claims.iter().map(|claim| claim.covers.len()).sum::<usize>());
     let of = claims.iter().map(|c| c.covers.len() * c.documents.len()).sum();
     let quota = match extent {
-        Extent::UpTo(budget) if of > budget => Some((budget / clauses).max(2)),
-        _ => None,
+        Extent::UpTo(budget) if of > budget => (budget / clauses).max(2),
+        _ => usize::MAX,
     };
-    let probes = claims.iter().flat_map(|claim| probes(claim, quota, seed)).collect_vec();
-    let pairs = probes.iter().map(|probe| probe.positions().count()).sum();
+    let probes: Vec<_> =
+        claims.par_iter().flat_map_iter(|claim| probes(claim, quota, seed)).collect();
+    let pairs: usize = probes.iter().map(|probe| probe.positions.len()).sum();
 
-    let mut done = 0;
-    for batch in probes.chunks(CLAUSES_PER_MACHINE) {
-        let engine = Engine::consult(batch_program(dataset, batch)?, String::new())?;
-        let numbered = batch.iter().enumerate().collect_vec();
-        // Clauses that are tried on the same documents share their queries.
-        let groups = numbered.chunk_by(|(_, a), (_, b)| {
-            std::ptr::eq(a.claim, b.claim) && a.positions == b.positions
-        });
-        for group in groups.flat_map(|group| group.chunks(ITEMS_PER_QUERY)) {
-            for positions in group[0].1.positions().collect_vec().chunks(ITEMS_PER_QUERY) {
-                compare(dataset, &engine, group, positions)?;
-                done += group.len() * positions.len();
-                progress(done, pairs);
-            }
-        }
-    }
-    Ok(Checked { clauses, pairs, of })
+    let share = pairs
+        .div_ceil(rayon::current_num_threads())
+        .clamp(*PAIRS_PER_MACHINE.start(), *PAIRS_PER_MACHINE.end());
+    let mut load = 0;
+    let batches = probes.chunk_by(|last, _| {
+        load += last.positions.len();
+        let has_room = load < share;
+        load *= usize::from(has_room);
+        has_room
+    });
+    let done = AtomicUsize::new(0);
+    let results = batches.collect_vec().into_par_iter().map(|batch| {
+        let size: usize = batch.iter().map(|probe| probe.positions.len()).sum();
+        confirm(dataset, batch).map(|()| progress(done.fetch_add(size, Relaxed) + size, pairs))
+    });
+    results.collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
+    Ok(Checked { clauses, pairs, of, elapsed: start.elapsed() })
 }
 
-fn probes(claim: &Claim, quota: Option<usize>, seed: u64) -> impl Iterator<Item = Probe<'_>> {
-    let mut random = stream(seed, &claim.user);
-    let documents = 0..claim.documents.len();
-    (claim.covers.iter().enumerate()).map(move |(clause, (_, cover))| {
-        let positions = quota.filter(|&quota| quota < documents.len()).map(|quota| {
-            let (covered, others): (Vec<_>, Vec<_>) = documents.clone().partition(|&d| cover[d]);
-            let half = (quota / 2).max(quota.saturating_sub(others.len()));
-            let mut chosen = covered.into_iter().choose_multiple(&mut random, half);
-            chosen.extend(others.into_iter().choose_multiple(&mut random, quota - chosen.len()));
-            chosen
-        });
+/// Each clause on all documents or, if there are more than `quota`, on covered and uncovered ones.
+fn probes(claim: &Claim, quota: usize, seed: u64) -> impl Iterator<Item = Probe<'_>> {
+    let (all, mut random) = (0..claim.documents.len() as u32, stream(seed, &claim.user));
+    claim.covers.iter().enumerate().map(move |(clause, (_, cover))| {
+        if all.len() <= quota {
+            return Probe { claim, clause, positions: all.clone().collect() };
+        }
+        let (covered, others): (Vec<_>, Vec<_>) = all.clone().partition(|&own| cover[own as usize]);
+        let mut positions = covered
+            .into_iter()
+            .choose_multiple(&mut random, (quota / 2).max(quota.saturating_sub(others.len())));
+        positions.extend(others.into_iter().choose_multiple(&mut random, quota - positions.len()));
         Probe { claim, clause, positions }
     })
-}
-
-impl Probe<'_> {
-    fn positions(&self) -> impl Iterator<Item = usize> {
-        let all = if self.positions.is_some() { 0 } else { self.claim.documents.len() };
-        (0..all).chain(self.positions.iter().flatten().copied())
-    }
-}
-
-fn batch_program(dataset: &Dataset, batch: &[Probe]) -> Result<String, ModelError> {
-    let ontology = dataset.ontology();
-    let mut model = Model::default();
-    let mut documents = BTreeSet::new();
-    for (number, probe) in batch.iter().enumerate() {
-        let Clause { head, body, .. } = &probe.claim.covers[probe.clause].0;
-        let alone = UserModel::new(vec![Clause::new(*head, body.clone())]);
-        model.insert(ontology, &number.to_string(), alone)?;
-        documents.extend(probe.positions().map(|position| probe.claim.documents[position]));
-    }
-    let documents =
-        documents.iter().map(|&id| (id.index().to_string(), dataset.document(id).facts));
-    let facts = documents.clone().flat_map(|(_, facts)| facts);
-    let occurring: FxHashSet<_> = facts.map(|fact| fact.category.index()).collect();
-    let notation = Notation::styled(ontology, &model, Style::Numbers);
-    Ok(program(notation, documents, |category| occurring.contains(&category)) + DRIVER)
-}
-
-fn compare(
-    dataset: &Dataset,
-    engine: &Engine,
-    group: &[(usize, &Probe)],
-    positions: &[usize],
-) -> Result<(), CheckError> {
-    let claim = group[0].1.claim;
-    let clauses = group.iter().map(|(number, _)| number).format(",");
-    let documents = positions.iter().map(|&p| claim.documents[p].index()).format(",");
-    let answers = engine.ask(format!("covered([{clauses}],[{documents}],C,D)."))?;
-    let proved = answers.iter().map(|bindings| {
-        let integer = |variable| match bindings.get(variable) {
-            Some(Term::Integer(value)) => usize::try_from(value).ok(),
-            _ => None,
-        };
-        (integer("C").zip(integer("D")))
-            .ok_or_else(|| EngineError::Exception(format!("{bindings:?}")))
-    });
-    let proved: FxHashSet<_> = proved.try_collect()?;
-
-    for (&(number, probe), &position) in group.iter().cartesian_product(positions) {
-        let (document, claimed) =
-            (claim.documents[position], claim.covers[probe.clause].1[position]);
-        if claimed != proved.contains(&(number, document.index())) {
-            return Err(CheckError::Disagreement {
-                user: claim.user.clone(),
-                clause: probe.clause + 1,
-                document: dataset.document(document).name.to_owned(),
-                claimed,
-            });
-        }
-    }
-    Ok(())
 }

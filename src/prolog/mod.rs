@@ -2,6 +2,7 @@
 
 mod atom;
 mod background;
+mod batch;
 mod check;
 mod engine;
 mod notation;

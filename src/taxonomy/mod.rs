@@ -26,7 +26,6 @@ pub use builder::{Cycle, TaxonomyBuilder};
 pub use concept::{Category, Concept, Type};
 pub use names::Unknown;
 pub use order::Taxonomy;
-pub(crate) use order::upward;
 
 /// The name of the top concept.
 pub const TOP: &str = "_";

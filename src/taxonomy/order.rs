@@ -1,7 +1,5 @@
 //! The is-a order. No transitive closure is stored, so memory stays linear in the edges.
 
-use std::collections::BinaryHeap;
-
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -85,7 +83,17 @@ impl<C: Concept> Taxonomy<C> {
 
     /// The concept itself and all above it, each before its own ancestors.
     pub fn ancestors(&self, concept: C) -> impl Iterator<Item = C> {
-        upward([concept], |concept| self.parents(concept))
+        // Parents compare less than their children, so none comes up again once it has left.
+        let mut open = SmallVec::<[C; 16]>::from_slice(&[concept]);
+        std::iter::from_fn(move || {
+            let next = open.pop()?;
+            for &parent in self.parents(next) {
+                if let Err(position) = open.binary_search(&parent) {
+                    open.insert(position, parent);
+                }
+            }
+            Some(next)
+        })
     }
 
     /// The concept itself and all below it, each after its own ancestors.
@@ -126,24 +134,4 @@ impl<C: Concept> Taxonomy<C> {
         closed.sort_unstable();
         closed
     }
-}
-
-/// Visits each node at or above `starts` once, greatest first.
-///
-/// Parents must compare less than their children: all copies of a node then leave the heap together.
-pub(crate) fn upward<'a, N: Copy + Ord + 'a>(
-    starts: impl IntoIterator<Item = N>,
-    parents: impl Fn(N) -> &'a [N],
-) -> impl Iterator<Item = N> {
-    let mut open = BinaryHeap::from_iter(starts);
-    std::iter::from_fn(move || {
-        let node = open.pop()?;
-        while open.peek() == Some(&node) {
-            open.pop();
-        }
-        for &parent in parents(node) {
-            open.push(parent);
-        }
-        Some(node)
-    })
 }
