@@ -2,12 +2,12 @@
 //! Horn clauses that they can read, edit and run in any Prolog.
 //!
 //! Start at [`learn`] to learn from a [`dataset`], at [`logic`] to call the generalization
-//! operators on clauses of your own, or at [`induce`] to put an operator or an objective of your
-//! own into the search.
+//! operators on clauses of your own, or at the [`tutorial`] to put an operator, an objective or a
+//! prior of your own into the search.
 //!
-//! Each module imports only from those before it: [`taxonomy`], [`logic`], [`dataset`],
-//! [`coverage`], [`model`], [`validation`], [`induce`], [`knowledge`], [`prolog`], [`formats`],
-//! [`learn`], [`experiment`].
+//! Each module imports only from those before it: [`random`], [`taxonomy`], [`logic`], [`dataset`],
+//! [`coverage`], [`model`], [`validation`], [`induce`], [`knowledge`], [`borrow`], [`prolog`],
+//! [`formats`], [`learn`], [`community`], [`retrieval`], [`experiment`].
 
 #[cfg(feature = "proptest")]
 pub mod arbitrary;
@@ -35,3 +35,6 @@ mod text;
 pub mod validation;
 #[cfg(feature = "cli")]
 mod web;
+
+#[doc = include_str!("../docs/tutorial.md")]
+pub mod tutorial {}

@@ -65,7 +65,7 @@ impl Contender {
             (None, None) => {
                 let mut learner = Learner { check: None, seed, ..self.settings.learner()? };
                 self.without.iter().for_each(|ablation| ablation.restrict(&mut learner));
-                Predictor::Learner(Box::new(learner))
+                learner.into()
             }
         })
     }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::input::{Labels, ModelAndData, share};
 use super::output::Cell::{Number, Text};
-use super::output::{Format, say, verify_output};
+use super::output::{Format, say, verify_output, verify_replaceable};
 use super::settings::Settings;
 use crate::community::{Group, SIMILAR, groups};
 use crate::formats::{model_text, replace_file};
@@ -40,6 +40,9 @@ impl Groups {
     pub fn run(self) -> Result<()> {
         self.output.iter().try_for_each(|path| verify_output(path, self.input.paths()?))?;
         let (model, dataset) = self.input.read(Labels::Needed)?;
+        self.output
+            .iter()
+            .try_for_each(|path| verify_replaceable(path, dataset.ontology()).map(drop))?;
         let mut grouping = groups(&dataset, &model, &self.settings.learner()?, self.similar)?;
         grouping.model.background.clone_from(&model.background);
         if let Some(path) = &self.output {

@@ -2,16 +2,16 @@
 
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
 use super::input::{Data, Labels, Users};
-use super::output::Destination;
+use super::output::{Destination, say, verify_replaceable};
 use super::progress::Meter;
 use super::settings::{CheckName, Settings};
 use super::summary;
 use crate::dataset::Dataset;
-use crate::formats::{model_text, read_model};
+use crate::formats::model_text;
 use crate::learn::{Learner, Start};
 
 /// Induce each user's clauses, and check their coverage in the embedded Prolog
@@ -73,18 +73,18 @@ impl Learn {
     }
 
     fn start(&self, dataset: &Dataset) -> Result<Option<Start>> {
-        let replaced = self.destination.output.as_ref().filter(|path| path.is_file());
-        if let (Some(path), None) = (replaced, &self.from)
-            && let Ok(old) = read_model(path, dataset.ontology())
+        let is_start = |path: &PathBuf| {
+            self.from
+                .as_ref()
+                .is_some_and(|from| from.canonicalize().ok() == path.canonicalize().ok())
+        };
+        if let Some(path) = self.destination.output.as_ref().filter(|path| !is_start(path))
+            && let Some(old) = verify_replaceable(path, dataset.ontology())?
+            && old.users().keys().any(|user| !self.users.includes(user))
+            && self.from.is_none()
         {
-            let has_pins =
-                old.users().values().flat_map(|own| &own.clauses).any(|clause| clause.pinned);
-            let has_choices = has_pins
-                || !old.rejected.is_empty()
-                || old.chosen_names(dataset.ontology()).next().is_some();
-            ensure!(
-                !has_choices,
-                "{0} has pins, names or rejections; keep them with --from {0}, or delete the file",
+            say!(
+                "note: the other users of {0} are replaced too; --from {0} keeps them",
                 path.display()
             );
         }

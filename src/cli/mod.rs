@@ -5,10 +5,12 @@ mod bootstrap;
 mod check;
 mod classify;
 mod clauses;
+mod completions;
 mod contender;
 mod diff;
 mod edit;
 mod evaluate;
+mod example;
 mod experiment;
 mod explain;
 mod export;
@@ -43,6 +45,7 @@ use output::say;
 #[derive(Parser)]
 #[command(name = "oyster", version, max_term_width = 100)]
 #[command(after_help = "Examples:
+  oyster example fixtures/library
   oyster learn fixtures/library -o model.pl
   oyster predict model.pl fixtures/library --user ann
   oyster export model.pl fixtures/library --to prolog --with-documents")]
@@ -58,28 +61,30 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Example(example::Example),
+    Inspect(inspect::Inspect),
+    Taxonomy(taxonomy::TaxonomyCommand),
     Learn(learn::Learn),
     Predict(predict::Predict),
     Explain(explain::Explain),
     Clauses(clauses::Clauses),
     Check(check::Check),
     Export(export::Export),
+    Diff(diff::Diff),
+    Inventions(inventions::Inventions),
+    Groups(groups::Groups),
+    Refine(refine::Refine),
     Knowledge(knowledge::KnowledgeCommand),
     Ask(ask::Ask),
     Classify(classify::Classify),
     Bootstrap(bootstrap::Bootstrap),
     Search(search::Search),
     Edit(edit::Edit),
-    Inspect(inspect::Inspect),
-    Taxonomy(taxonomy::TaxonomyCommand),
-    Groups(groups::Groups),
-    Inventions(inventions::Inventions),
-    Refine(refine::Refine),
-    Diff(diff::Diff),
     Generate(generate::Generate),
     Split(split::SplitCommand),
     Evaluate(evaluate::Evaluate),
     Experiment(experiment::Experiment),
+    Completions(completions::Completions),
 }
 
 /// Runs the command that the process was started with.
@@ -97,28 +102,30 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     match cli.command {
+        Command::Example(command) => command.run(),
+        Command::Inspect(command) => command.run(),
+        Command::Taxonomy(command) => command.run(),
         Command::Learn(command) => command.run(),
         Command::Predict(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Clauses(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Inventions(command) => command.run(),
+        Command::Groups(command) => command.run(),
+        Command::Refine(command) => command.run(),
         Command::Knowledge(command) => command.run(),
         Command::Ask(command) => command.run(),
         Command::Classify(command) => command.run(),
         Command::Bootstrap(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Edit(command) => command.run(),
-        Command::Inspect(command) => command.run(),
-        Command::Taxonomy(command) => command.run(),
-        Command::Groups(command) => command.run(),
-        Command::Inventions(command) => command.run(),
-        Command::Refine(command) => command.run(),
-        Command::Diff(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Split(command) => command.run(),
         Command::Evaluate(command) => command.run(),
         Command::Experiment(command) => command.run(),
+        Command::Completions(command) => command.run(),
     }
 }
 

@@ -7,7 +7,8 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::Value;
 
-use crate::formats::{replace_file, tsv_cell};
+use crate::formats::{read_model, replace_file, tsv_cell};
+use crate::{logic::Ontology, model::Model};
 
 /// `eprintln!` that does not panic when nobody listens.
 macro_rules! say {
@@ -54,6 +55,22 @@ pub fn verify_output(path: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> 
         bail!("{}: the output would replace an input", path.display());
     }
     Ok(())
+}
+
+/// Fails if the file is a model with choices that a person made. Otherwise returns it, if it is one.
+pub fn verify_replaceable(path: &Path, ontology: &Ontology) -> Result<Option<Model>> {
+    let Some(old) = path.is_file().then(|| read_model(path, ontology).ok()).flatten() else {
+        return Ok(None);
+    };
+    let has_pins = old.users().values().flat_map(|own| &own.clauses).any(|clause| clause.pinned);
+    let has_choices =
+        has_pins || !old.rejected.is_empty() || old.chosen_names(ontology).next().is_some();
+    ensure!(
+        !has_choices,
+        "{0} has pins, names or rejections; keep them with learn --from {0}, or delete the file",
+        path.display()
+    );
+    Ok(Some(old))
 }
 
 pub fn print(text: &str) -> Result<()> {

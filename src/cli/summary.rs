@@ -33,7 +33,12 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
         say!("The model names {more} more invented categories.");
     }
     if reports.iter().any(|report| report.objective == "weighted") {
-        tunings.iter().dedup().for_each(tuning);
+        let whom = if tunings.iter().all_equal() {
+            ["", ""]
+        } else {
+            [" for users with queries", " for the others"]
+        };
+        tunings.iter().dedup().zip(whom).for_each(|(own, whom)| tuning(own, whom));
     }
     let stopped = reports.iter().filter(|report| report.stop == Stop::TimeLimit).count();
     if stopped > 0 || tunings.iter().any(|tuning| tuning.out_of_time) {
@@ -59,14 +64,14 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     }
 }
 
-fn tuning(Tuning { objective, borrowing, trust, held_out, .. }: &Tuning) {
+fn tuning(Tuning { objective, borrowing, trust, held_out, .. }: &Tuning, whom: &str) {
     let target = objective.map_or("a dense model's scores".into(), |own| {
         format!("the labels at the price {}", own.price)
     });
     let sources = borrowing.iter().map(|step| step.source()).dedup().join(" and ");
     let sources = if sources.is_empty() { "nobody" } else { &sources };
     say!(
-        "Tuned on {held_out} held-out examples: weighted clauses fit {target}, and borrow from {sources}."
+        "Tuned{whom} on {held_out} held-out examples: weighted clauses fit {target}, and borrow from {sources}."
     );
     if trust.is_some() {
         say!("Labels of better known documents proved more reliable, so they weigh more.");

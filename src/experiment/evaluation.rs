@@ -30,6 +30,12 @@ pub enum Predictor {
     Trivial,
 }
 
+impl From<Learner> for Predictor {
+    fn from(learner: Learner) -> Self {
+        Self::Learner(Box::new(learner))
+    }
+}
+
 /// The lowest score that counts as a like.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Threshold {

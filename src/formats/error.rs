@@ -148,8 +148,11 @@ impl fmt::Display for Error {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { path, line, count, text, example } = self;
-        let example =
-            if example.is_empty() { String::new() } else { format!(", such as '{example}'") };
-        write!(f, "{}:{line}: {text} ({count} in all{example})", path.display())
+        write!(f, "{}:{line}: {text}", path.display())?;
+        if example.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " ({count} in all, such as '{example}')")
+        }
     }
 }

@@ -106,7 +106,8 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 pub fn create_folder(path: &Path, files: &[(String, String)]) -> Result<(), Error> {
     let create = || {
         let target = std::path::absolute(path)?;
-        let mut draft = tempfile::tempdir_in(target.parent().unwrap_or(&target))?;
+        let parent = target.parent().unwrap_or(&target);
+        let mut draft = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent))?;
         for (name, text) in files {
             let file = draft.path().join(name);
             fs::create_dir_all(file.parent().unwrap_or(&file))?;

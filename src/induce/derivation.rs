@@ -9,7 +9,7 @@ use super::theory::{Hypothesis, Task, Theory};
 use super::{Example, Round, Sample, Search, Step, Strategy};
 use crate::coverage::Cover;
 
-use crate::model::Head;
+use crate::model::{Clause, Head};
 use crate::random::Random;
 
 /// After this many failures an example is no longer drawn.
@@ -65,7 +65,8 @@ impl<'a> Search<'a> {
         steps
     }
 
-    /// The clause at the end of `steps`, if it is within the limits and true when read alone.
+    /// The clause at the end of `steps`, if it is within the limits, undoes no pinned clause, and is
+    /// true when read alone.
     pub(super) fn hypothesis(
         &self,
         task: Task,
@@ -91,12 +92,17 @@ impl<'a> Search<'a> {
         let Strategy { max_literals, offered, rejected, .. } = self.strategy;
         let is_allowed = (1..=*max_literals).contains(&body.len())
             && !body.inventions().any(|class| rejected.contains(class));
-        (is_allowed && self.is_true_alone(head, &cover)).then(|| {
-            let length = self.sample.length(&body, offered);
-            let own = body.inventions().filter(|class| !offered.contains(class));
-            let alternatives = own.map(|class| class.members().len() - 1).sum();
-            Arc::new(Hypothesis { head, body, cover, length, alternatives, steps })
-        })
+        let cancels = |(pin, pinned): &(Clause, Cover)| {
+            pin.head != head && 5 * cover.intersection_count(pinned) > 4 * cover.union_count(pinned)
+        };
+        (is_allowed && !task.pinned.iter().any(cancels) && self.is_true_alone(head, &cover)).then(
+            || {
+                let length = self.sample.length(&body, offered);
+                let own = body.inventions().filter(|class| !offered.contains(class));
+                let alternatives = own.map(|class| class.members().len() - 1).sum();
+                Arc::new(Hypothesis { head, body, cover, length, alternatives, steps })
+            },
+        )
     }
 
     /// Whether the head's own class has a larger share of `cover` than of all examples.

@@ -6,57 +6,14 @@ use itertools::Itertools;
 
 use super::derivation::masses;
 use super::theory::{Hypothesis, Task, Theory};
-use super::{
-    Induced, IntraConstruction, Join, Lgg, Objective, Operator, Sample, Step, Stop, Truncation,
-};
+use super::{Induced, Objective, Sample, Step, Stop, Strategy};
 use crate::coverage::Cover;
-use crate::logic::Class;
+
 use crate::model::{Clause, Head};
 use crate::random::Random;
 
-/// The operators of a search, and its limits.
-#[derive(Clone)]
-pub struct Strategy {
-    /// Applied to each drawn example in this order, and to pairs of clauses.
-    pub operators: Vec<Arc<dyn Operator>>,
-    /// The most clauses in a model, of both heads together.
-    pub max_clauses: usize,
-    /// The most literals in a clause.
-    pub max_literals: usize,
-    /// The most literals in a model, apart from its pinned clauses.
-    pub max_size: usize,
-    /// Invented categories that cost no more than given ones, and are tried in every clause.
-    pub offered: Vec<Class>,
-    /// Categories that must not be invented.
-    pub rejected: Vec<Class>,
-    /// How many examples a round generalizes for each head.
-    pub draws: usize,
-
-    /// How often, at most, all clauses are revised and merged.
-    pub revisions: usize,
-}
-
-impl Default for Strategy {
-    fn default() -> Self {
-        Self {
-            operators: vec![
-                Arc::new(Lgg),
-                Arc::new(Truncation),
-                Arc::new(Join),
-                Arc::new(IntraConstruction),
-            ],
-            max_clauses: usize::MAX,
-            max_literals: usize::MAX,
-            max_size: usize::MAX,
-            offered: Vec::new(),
-            rejected: Vec::new(),
-            draws: 24,
-            revisions: 3,
-        }
-    }
-}
-
-/// A search in progress. Its clauses respect the limits at every moment.
+/// A search in progress. It may hold more clauses than allowed until it finishes, since several
+/// may yet merge into one.
 pub struct Search<'a> {
     pub(super) sample: &'a Sample<'a>,
     pub(super) strategy: &'a Strategy,
@@ -67,6 +24,7 @@ pub struct Search<'a> {
     pub(super) masses: [f64; 2],
     pub(super) theory: Theory,
     pub(super) random: Random,
+    max_clauses: usize,
     deadline: Option<Instant>,
     out_of_time: bool,
 }
@@ -85,6 +43,7 @@ impl<'a> Search<'a> {
             masses: masses(sample.examples.iter()),
             theory: Theory::empty(&sample.examples),
             random,
+            max_clauses: strategy.max_clauses.saturating_mul(2).saturating_add(8),
             deadline: None,
             out_of_time: false,
         }
@@ -136,6 +95,15 @@ impl<'a> Search<'a> {
 
     /// Pursues the objective, revises each clause, and merges clauses wherever the cost does not rise.
     pub fn finish(mut self, objective: &dyn Objective) -> Induced {
+        self.improve(objective);
+        self.max_clauses = self.strategy.max_clauses;
+        if self.theory.clauses.len() + self.pinned.len() > self.max_clauses {
+            self.improve(objective);
+        }
+        Induced::new(self.stop(), self.theory)
+    }
+
+    fn improve(&mut self, objective: &dyn Objective) {
         self.pursue(objective);
         let pinned = self.pinned.clone();
         let task = self.task(&pinned, objective);
@@ -147,7 +115,6 @@ impl<'a> Search<'a> {
             self.grow(task, self.sample.heads);
         }
         while self.strategy.revisions > 0 && self.merge(task) {}
-        Induced::new(self.stop(), self.theory)
     }
 
     /// The log-odds of each example, were the present clauses fitted to `objective`.
@@ -245,6 +212,12 @@ impl<'a> Search<'a> {
     where
         'a: 't,
     {
-        Task { examples: &self.sample.examples, objective, pinned, strategy: self.strategy }
+        Task {
+            examples: &self.sample.examples,
+            objective,
+            pinned,
+            max_clauses: self.max_clauses,
+            max_size: self.strategy.max_size,
+        }
     }
 }

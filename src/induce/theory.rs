@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{
-    Example, Fit, Objective, Stake, Standing, Step, Strategy, Term, cells::Partition, round::Stakes,
+    Example, Fit, Objective, Stake, Standing, Step, Term, cells::Partition, round::Stakes,
 };
 use crate::coverage::Cover;
 use crate::logic::Body;
@@ -36,7 +36,8 @@ pub(super) struct Task<'a> {
     pub examples: &'a [Example<'a>],
     pub objective: &'a dyn Objective,
     pub pinned: &'a [(Clause, Cover)],
-    pub strategy: &'a Strategy,
+    pub max_clauses: usize,
+    pub max_size: usize,
 }
 
 impl Theory {
@@ -95,8 +96,8 @@ impl Theory {
             let Some(clause) = inverted.or(weakest) else {
                 return self;
             };
-            let is_too_large = self.clauses.len() + task.pinned.len() > task.strategy.max_clauses
-                || self.literals() > task.strategy.max_size;
+            let is_too_large = self.clauses.len() + task.pinned.len() > task.max_clauses
+                || self.literals() > task.max_size;
             let must_go = inverted.is_some() || is_too_large;
             if !must_go && self.fit.worth[clause] >= 0.0 {
                 return self;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::{labels::Kept, pipeline::Run, stand_ins};
+use super::{labels::Kept, run::Run, stand_ins};
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::induce::Example;
 use crate::logic::Fact;

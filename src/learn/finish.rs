@@ -32,7 +32,7 @@ fn round(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
 }
 
-fn round_weights(model: &mut UserModel) {
+pub(super) fn round_weights(model: &mut UserModel) {
     model.bias = round(model.bias);
     for clause in &mut model.clauses {
         clause.weight = round(clause.weight.abs()).max(0.01).copysign(clause.weight);

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::enlarged::Enlarged;
 use super::{Goal, LearnError, Tuning, UserReport, aspects, distillation, finish};
-use super::{evidence::Evidence, labels::Kept, pipeline::Run};
+use super::{evidence::Evidence, labels::Kept, run::Run};
 use crate::borrow::{Enlargement, Population};
 use crate::dataset::Label;
 use crate::induce::{
@@ -49,8 +49,9 @@ impl Course<'_> {
             Some(tuning) => self.weighted(&evidence, tuning, None),
             None => self.handful(&evidence),
         };
-        if run.learner.start.as_ref().is_some_and(|start| !start.model.users().contains_key(user)) {
+        if run.learner.start.as_ref().is_some_and(|start| start.template_for(user).is_some()) {
             induced.model.clauses.iter_mut().for_each(|clause| clause.pinned = false);
+            finish::round_weights(&mut induced.model);
         }
         aspects::assign(&mut induced.model, &enlarged);
 
@@ -127,7 +128,13 @@ impl Course<'_> {
     /// weighted model, which can state the exception, is taken if it agrees with more labels.
     fn consistent(&self, enlarged: &Enlarged) -> Found {
         let mut objective = Consistent::default();
-        if enlarged.evidence.only == Some(Head::Ninterest) {
+        let template = self
+            .run
+            .learner
+            .start
+            .as_ref()
+            .and_then(|start| start.template_for(enlarged.evidence.user));
+        if template.map_or(enlarged.evidence.only == Some(Head::Ninterest), |own| own.bias > 0.0) {
             // With no likes to go by, what M- does not cover is of interest: the paper's weak reading.
             objective.bias = -objective.bias;
         }
@@ -149,8 +156,11 @@ impl Course<'_> {
         objective: &dyn Objective,
     ) -> Induced {
         let (learner, evidence) = (self.run.learner, enlarged.evidence);
-        let start =
-            learner.start.iter().flat_map(|start| start.clauses(evidence)).collect::<Vec<_>>();
+        let start = learner
+            .start
+            .iter()
+            .flat_map(|start| start.clauses(evidence, objective.keeps_least_general()))
+            .collect::<Vec<_>>();
         let search = |sample: &Sample, strategy: &Strategy, start: &[Clause]| {
             let search = Search::new(sample, strategy, stream(learner.seed, evidence.user));
             search

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::pipeline::{Run, User};
+use super::run::{Run, User};
 use super::{LearnError, Trust, budget};
 use crate::dataset::Label;
 use crate::random::{Random, stream};

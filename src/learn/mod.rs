@@ -35,6 +35,7 @@ mod pipeline;
 mod price;
 mod prior;
 mod report;
+mod run;
 mod stand_ins;
 mod start;
 mod trial;

@@ -18,6 +18,8 @@ pub(super) const READABLE: usize = 24;
 const TEACHER_WINS: f64 = 1.0;
 const TEACHER_IS_OUT_OF_REACH: f64 = 3.0;
 
+const FEW_HELD_OUT: usize = 500;
+
 /// How one price did.
 pub(super) struct Rung {
     pub objective: Weighted,
@@ -57,7 +59,11 @@ impl Ladder<'_> {
                 break;
             }
         }
-        (teacher.ranks_better(&best.forecast, self.trials) <= TEACHER_WINS).then_some(best)
+        // On few labels a win is often luck, and its price is a far larger model.
+        let is_small =
+            self.trials.iter().map(|trial| trial.positions.len()).sum::<usize>() < FEW_HELD_OUT;
+        let hurdle = if is_small { TEACHER_IS_OUT_OF_REACH } else { TEACHER_WINS };
+        (teacher.ranks_better(&best.forecast, self.trials) <= hurdle).then_some(best)
     }
 
     pub fn is_out_of_time(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::evidence::Evidence;
 use crate::logic::covers;
-use crate::model::{Clause, Head, Model};
+use crate::model::{Clause, Head, Model, UserModel};
 
 /// A model to start from. Its pinned clauses, its chosen names and its rejections stay, and so do
 /// the users who are not learned again.
@@ -17,7 +17,9 @@ pub struct Start {
 impl Start {
     /// A newcomer has too few labels to earn the template's clauses. They are pinned for the
     /// search, unless the labels speak against them, and marked as borrowed.
-    pub(super) fn clauses(&self, evidence: &Evidence) -> Vec<Clause> {
+    ///
+    /// With `is_plain` the bias will be 1 or -1, so their weights are scaled to keep their verdicts.
+    pub(super) fn clauses(&self, evidence: &Evidence, is_plain: bool) -> Vec<Clause> {
         if let Some(own) = self.model.users().get(evidence.user) {
             return own.clauses.clone();
         }
@@ -30,8 +32,24 @@ impl Start {
             covered.map(|l| l.weight * Head::of(l.liked).sign() * clause.head.sign()).sum::<f64>()
                 >= 0.0
         };
-        let template = self.template.as_ref().and_then(|name| self.model.users().get(name));
-        let clauses = template.iter().flat_map(|model| &model.clauses).filter(is_unopposed);
-        clauses.map(|clause| Clause { pinned: true, borrowed: true, ..clause.clone() }).collect()
+        let Some(template) = self.template_for(evidence.user) else {
+            return Vec::new();
+        };
+        let scale = if is_plain { template.bias.abs().max(0.01) } else { 1.0 };
+        let scaled = |clause: &Clause| Clause {
+            pinned: true,
+            borrowed: true,
+            weight: clause.weight / scale,
+            ..clause.clone()
+        };
+        template.clauses.iter().filter(is_unopposed).map(scaled).collect()
+    }
+
+    /// The template, if the user is a newcomer.
+    pub(super) fn template_for(&self, user: &str) -> Option<&UserModel> {
+        self.model
+            .users()
+            .get(self.template.as_ref()?)
+            .filter(|_| !self.model.users().contains_key(user))
     }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::audition::{Audition, audition};
 use super::enlarged::training;
-use super::pipeline::{Run, User};
+use super::run::{Run, User};
 use super::{
     Goal, LearnError, Learner, Trust, evidence::Evidence, labels::Kept, price::Ladder, trial::Trial,
 };

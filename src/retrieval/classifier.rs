@@ -149,12 +149,19 @@ impl<C: Concept> Scorer<C> {
 
     fn probabilities(&self, terms: &[String]) -> Vec<(C, f64)> {
         let scores = match &self.trained {
-            Some((linear, calibration)) => self
-                .clues(linear, terms)
-                .iter()
-                .map(|(concept, own)| (*concept, calibration.probability(own)))
-                .collect(),
-            None => Vec::from_iter(self.keywords.scores(terms)),
+            Some((linear, calibration)) => {
+                // Of a name that no training text has, training says nothing.
+                let mut scores = self.keywords.scores(
+                    &terms.iter().filter(|term| !linear.knows(term)).cloned().collect_vec(),
+                );
+                scores.retain(|_, score| *score >= 0.5);
+                for (concept, clues) in self.clues(linear, terms) {
+                    let score = scores.entry(concept).or_default();
+                    *score = score.max(calibration.probability(&clues));
+                }
+                scores
+            }
+            None => self.keywords.scores(terms),
         };
         // Of equally probable concepts the later is the more specific.
         scores

@@ -86,6 +86,10 @@ impl<C: Concept> Linear<C> {
         near.map(|(&(concept, _, texts), margin)| (concept, (margin.into(), texts))).collect()
     }
 
+    pub fn knows(&self, term: &str) -> bool {
+        self.vocabulary.contains_key(term)
+    }
+
     /// Of length 1.
     fn vector(&self, terms: &[String]) -> Vector {
         let known =

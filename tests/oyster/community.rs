@@ -102,6 +102,9 @@ fn named_inventions_and_joins_become_concepts() {
     let model = "invented(education, any(['cognitive science', 'tutoring systems'])).\n\
         invented(ml4um, all(['machine learning', 'user modeling'])).";
     scratch.write("m.pl", model).ok("refine m.pl fixtures/library -o refined");
+    scratch
+        .write("m.pl", format!("{model}\npinterest(u, 1, D) :- a_CxT(D, _$(education+ml4um))."))
+        .ok("check m.pl refined");
     let refined = dataset(scratch.path("refined").to_str().unwrap());
     let ontology = refined.ontology();
     let d002 = refined.document(refined.find("d002").unwrap());

@@ -16,6 +16,7 @@ mod limits;
 mod paper;
 mod plugins;
 mod priors;
+mod project;
 mod prolog_check;
 mod real_data;
 mod relearning;

@@ -44,3 +44,26 @@ fn a_name_and_a_rejection_survive_relearning() {
             && !scratch.read("m.pl").contains("invented(")
     );
 }
+
+#[test]
+fn a_pinned_veto_is_not_cancelled_or_overwritten() {
+    let scratch = Scratch::new();
+    scratch
+        .write("m.pl", "ninterest(ann, 1, D) :- a_CxT(D, _$diving), pinned, weight(-9.0).")
+        .ok(RELEARN);
+    let clauses = scratch.ok("clauses m.pl fixtures/library --user ann");
+    assert_eq!(clauses.rows().iter().filter(|row| row["body"] == "_$diving").count(), 1);
+    scratch
+        .write("other.pl", "bias(ann, 0.0).")
+        .refuses("learn fixtures/library --from other.pl -o m.pl", &["has pins"]);
+    scratch.refuses("groups other.pl fixtures/library -o m.pl", &["has pins"]);
+}
+
+#[test]
+fn a_limit_that_the_model_fits_changes_nothing() {
+    let scratch = Scratch::new();
+    assert_eq!(
+        scratch.ok("learn fixtures/library --max-clauses 3").out,
+        scratch.ok("learn fixtures/library").out
+    );
+}

@@ -63,6 +63,8 @@ fn trained_it_knows_words_that_the_taxonomy_lacks() {
     let types = ["", "--untrained"]
         .map(|flag| scratch.ok(&format!("classify t.csv fixtures/library {flag}")));
     assert_eq!(types.each_ref().map(|run| column(run, "type")[0]), ["shop", ""]);
+    scratch.write("t.csv", "id,title\nx,My first perceptron\n");
+    assert_has(&scratch.ok("classify t.csv fixtures/library").out, &["neural networks"]);
 }
 
 #[test]

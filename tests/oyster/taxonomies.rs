@@ -68,6 +68,7 @@ fn names_keep_their_own_dots_and_digits() {
         read("Web > Node.js\n3 D > St. Louis", "").0,
         ["3 D < _", "Node.js < Web", "St. Louis < 3 D", "Web < _"]
     );
+    assert_eq!(read("5 spice\n5 minute meals", "").0, ["5 minute meals < _", "5 spice < _"]);
     assert_eq!(read("A > Other\nB > Other", "").0, ["A < _", "B < _", "Other < A", "Other < B"]);
 }
 
@@ -88,6 +89,9 @@ fn a_broken_or_dangerous_taxonomy_is_refused() {
         (&xml("<!ENTITY e9 SYSTEM \"file:///etc/hostname\">"), "no other file is read"),
         (&xml(&format!("<!ENTITY e0 \"ha\">{}", laughs.format(""))), "entity's length"),
         (&cut, "ends before"),
+        ("1 Food\n1.1 Asian", "section number"),
+        ("food -> asian", "no arrow"),
+        ("Food\n  Asian", "indented"),
         ("A > > B", "none of them empty"),
     ] {
         Scratch::new().write("t", text).refuses("taxonomy t", &[cause]);

@@ -24,7 +24,19 @@ pub(super) fn read(text: &str, outline: &mut Outline) -> Result<bool, Error> {
         .map(|(_, line)| line)
         .collect_vec();
     let is_usual = |count: usize| 2 * count > lines.len();
-    let has_ids = is_usual(lines.iter().filter(|(_, line)| split_id(line).is_some()).count());
+    if let Some(&(line, found)) =
+        lines.iter().find(|(_, line)| line.contains("->") || is_section(line))
+    {
+        return Err(outline.error(
+            line,
+            "a whole path such as A > B, and no arrow or section number",
+            found,
+        ));
+    }
+    let has_paths =
+        lines.iter().any(|(_, line)| SEPARATORS.iter().any(|(mark, _)| line.contains(mark)));
+    let has_ids =
+        has_paths && is_usual(lines.iter().filter(|(_, line)| split_id(line).is_some()).count());
     let entries = lines.iter().map(|&(line, text)| {
         match split_id(text).filter(|_| has_ids || text.contains('\t')) {
             Some((id, path)) => (line, Some(id), path),
@@ -44,6 +56,17 @@ pub(super) fn read(text: &str, outline: &mut Outline) -> Result<bool, Error> {
     let is_table = separator.is_none() && (text.contains('\t') || is_usual(having(&[",", ";"])));
     if entries.is_empty() || is_table || having(&["\t"]) > 0 {
         return Ok(false);
+    }
+    let indent = |line: &&str| line.starts_with("  ") || line.starts_with("- ");
+    if let (None, Some((line, found))) = (
+        separator,
+        (1..).zip(text.lines()).find(|(_, line)| indent(line) && !line.trim().is_empty()),
+    ) {
+        return Err(outline.error(
+            line,
+            "a whole path such as A > B, and no indented outline",
+            found,
+        ));
     }
     let (mark, spelling) = separator.map_or(("\n", ""), |(_, separator)| separator);
 
@@ -96,4 +119,12 @@ fn split_id(line: &str) -> Option<(&str, &str)> {
         .map(|path| (word, path))
         .or_else(numbered)
         .map(|(id, path)| (id, path.trim().trim_matches('"')))
+}
+
+/// Whether it starts like `1.2 Name`.
+fn is_section(line: &str) -> bool {
+    let number = line.split_once([' ', '\t']).map_or("", |(first, _)| first);
+    number.contains('.')
+        && number.chars().all(|c| c.is_ascii_digit() || c == '.')
+        && !line.contains(['>', ':'])
 }

@@ -7,8 +7,8 @@
 //! primary  = name, ["(", terms, ")"] | variable | number | "(", term, ")" | "[", terms, "]"
 //! ```
 
-use super::Cause;
 use super::tokens::{Mistake, Token, Tokens};
+use crate::formats::Cause;
 
 const MAX_DEPTH: usize = 32;
 

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::Cause;
 use super::rows::Cells;
-use super::table::{Table, is_same_name};
+use super::{Table, header::is_same_name};
+use crate::formats::Cause;
 
 /// Whether a text is JSON Lines, or an array with an object on each line.
 pub(super) fn is_json(text: &[u8]) -> bool {

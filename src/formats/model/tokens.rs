@@ -1,6 +1,6 @@
 //! The tokens of a model file.
 
-use super::Cause;
+use crate::formats::Cause;
 
 /// A mistake at a byte offset.
 pub(super) type Mistake = (usize, Cause);

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::MODEL_VERSION;
 use super::terms::{Sentence, Shape, Term, parse};
 use super::tokens::Mistake;
-use super::{Cause, Error, MODEL_VERSION, files};
+use crate::formats::{Cause, Error, files};
 use crate::logic::{Body, Class, Literal, Ontology};
 use crate::model::{Clause, Definition, Head, Model, ModelError, UserModel};
 use crate::taxonomy::{Category, Concept, TOP, Taxonomy, Unknown};
@@ -134,6 +135,19 @@ impl Reader<'_> {
                     Ok(class) => Definition::Any(class),
                     Err(parts) => Definition::All(parts.collect()),
                 };
+                // In a refined taxonomy it has become a category, with the members as children or parts as ancestors.
+                let categories = &self.ontology.categories;
+                let is_it = |own: Category| match &definition {
+                    Definition::Any(class) => {
+                        class.is_invented() && class.members() == categories.children(own)
+                    }
+                    Definition::All(parts) => parts
+                        .iter()
+                        .all(|part| part.members() != [own] && part.contains(categories, own)),
+                };
+                if categories.get(name(new)?).is_some_and(is_it) {
+                    return Ok(());
+                }
                 let defined = self.model.define(self.ontology, name(new)?, definition);
                 defined.map_err(|error| (new.offset, error.into()))
             }

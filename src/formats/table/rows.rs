@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
-use super::{Cause, files::tidy};
+use crate::formats::{Cause, files::tidy};
 
 /// The longest row, in bytes.
 const MAX_ROW: usize = 1 << 20;

@@ -1,13 +1,18 @@
 //! Tables whose columns are found by name.
 
+mod header;
+mod json_lines;
+mod rows;
+
 use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::rows::{Cells, Dialect, Rows};
-use super::{Cause, Error, Reading, files, json_lines, tsv_cell};
+use super::{Cause, Error, Reading, files};
+pub use rows::tsv_cell;
+use rows::{Cells, Dialect, Rows};
 
 /// How far down the header may stand, below titles and comments.
 const MAX_LINES_ABOVE_HEADER: usize = 100;
@@ -95,103 +100,6 @@ impl<'a> Table<'a> {
             *column = table.column(role)?;
         }
         Ok((table, columns))
-    }
-
-    /// Passes the first row that has all `required` columns under some delimiter.
-    fn find_header(&mut self, required: &[Role]) -> Result<(), Error> {
-        let mut nearest_miss = (0, self.error(Cause::unexpected("a header row", "an empty file")));
-        while self.rows.line <= MAX_LINES_ABOVE_HEADER {
-            self.line = self.rows.line;
-            let mut length = 0;
-            for delimiter in [b'\t', b',', b';'] {
-                length = self.peek(Dialect { delimiter, quotes_freely: true })?;
-                self.header = (0..self.cells.width().min(MAX_COLUMNS))
-                    .map(|i| self.cells.get(i).to_owned())
-                    .collect();
-                let missing = required
-                    .iter()
-                    .filter(|role| matches!(self.position(role), Ok(None)))
-                    .collect_vec();
-                let Some(role) = missing.first() else {
-                    // A TSV writer that quotes for no reason does so in the header too.
-                    self.peek(Dialect { delimiter, quotes_freely: delimiter != b'\t' })?;
-                    self.dialect = Some(Dialect {
-                        delimiter,
-                        quotes_freely: delimiter != b'\t' || !self.is_header(),
-                    });
-                    self.rows.advance(length);
-                    return Ok(());
-                };
-                let likeness = (required.len() - missing.len()) * 1000 + self.cells.len().min(2);
-                if likeness > nearest_miss.0 {
-                    nearest_miss = (likeness, self.missing(role));
-                }
-            }
-            if length == 0 {
-                break;
-            }
-            self.rows.advance(length);
-        }
-        Err(nearest_miss.1)
-    }
-
-    /// An optional column. It is an error if the user named one that the table lacks.
-    pub fn column(&mut self, role: Role) -> Result<Column, Error> {
-        let position = match (self.position(role)?, self.reading.column(role[0])) {
-            (Some(position), _) => position,
-            (None, Some(name)) if !name.is_empty() => return Err(self.missing(role)),
-            (None, None) if self.dialect.is_none() => {
-                self.header.push(role[0].to_owned());
-                self.header.len() - 1
-            }
-            (None, _) => return Ok(Column(None)),
-        };
-        self.taken.push(position);
-        Ok(Column(Some(position)))
-    }
-
-    /// Whether the header has the column.
-    pub fn has(&self, Column(position): Column) -> bool {
-        position.is_some_and(|position| position < self.width)
-    }
-
-    /// The names and the current cells of the columns that play no role.
-    pub fn others(&self) -> impl Iterator<Item = (&str, &str)> {
-        let others = (0..self.width).filter(|position| !self.taken.contains(position));
-        others.map(|position| (self.header[position].as_str(), self.cells.get(position)))
-    }
-
-    fn position(&self, role: Role) -> Result<Option<usize>, Error> {
-        let (given, usual) = (self.reading.column(role[0]), &role[usize::from(role.len() > 1)..]);
-        let is_claimed = |name: &str| {
-            self.reading
-                .columns
-                .iter()
-                .any(|(other, own)| other != role[0] && is_same_name(own, name))
-        };
-        let names = given.into_iter().chain(usual.iter().copied().filter(|name| !is_claimed(name)));
-        for name in names.take_while(|name| !name.is_empty()) {
-            match self.header.iter().positions(|cell| is_same_name(cell, name)).at_most_one() {
-                Ok(None) => {}
-                Ok(found) => return Ok(found),
-                Err(_) => {
-                    return Err(self.error(Cause::unexpected(
-                        format!("one column named '{name}'"),
-                        "several",
-                    )));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn missing(&self, role: Role) -> Error {
-        let name = self.reading.column(role[0]).unwrap_or(role[usize::from(role.len() > 1)]);
-        self.error(Cause::MissingColumn {
-            role: role[0].to_owned(),
-            name: name.to_owned(),
-            found: self.header.clone(),
-        })
     }
 
     /// Moves to the next row that has data. Files that were concatenated repeat their header.
@@ -313,11 +221,4 @@ impl<'a> Table<'a> {
         });
         length.map_err(|cause| self.error(cause))
     }
-}
-
-/// Letter case, spaces, dashes and underscores make no difference to a column's name.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
-    let letters =
-        |name| str::chars(name).filter(|c| !" _-".contains(*c)).flat_map(char::to_lowercase);
-    letters(a).eq(letters(b))
 }

@@ -1,0 +1,24 @@
+//! `oyster completions`
+
+use anyhow::Result;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::{Cli, output::print};
+
+/// Print a script that completes commands and options in your shell
+#[derive(Args)]
+#[command(after_help = "Examples:
+  oyster completions bash > ~/.local/share/bash-completion/completions/oyster")]
+pub struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "oyster", &mut script);
+        print(&String::from_utf8(script)?)
+    }
+}

@@ -1,0 +1,14 @@
+//! Model files: Prolog terms that are parsed and never run.
+
+mod json;
+mod reader;
+mod terms;
+mod tokens;
+mod writer;
+
+pub use json::model_json;
+pub use reader::{ModelFile, parse_model, read_model};
+pub use writer::model_text;
+
+/// The version of the model format that this release writes, and the highest that it reads.
+const MODEL_VERSION: u32 = 1;

@@ -1,0 +1,48 @@
+//! What a search may do, and how hard it tries.
+
+use std::sync::Arc;
+
+use super::{IntraConstruction, Join, Lgg, Operator, Truncation};
+use crate::logic::Class;
+
+/// The operators of a search, and its limits.
+#[derive(Clone)]
+pub struct Strategy {
+    /// Applied to each drawn example in this order, and to pairs of clauses.
+    pub operators: Vec<Arc<dyn Operator>>,
+    /// The most clauses in a model, of both heads together.
+    pub max_clauses: usize,
+    /// The most literals in a clause.
+    pub max_literals: usize,
+    /// The most literals in a model, apart from its pinned clauses.
+    pub max_size: usize,
+    /// Invented categories that cost no more than given ones, and are tried in every clause.
+    pub offered: Vec<Class>,
+    /// Categories that must not be invented.
+    pub rejected: Vec<Class>,
+    /// How many examples a round generalizes for each head.
+    pub draws: usize,
+
+    /// How often, at most, all clauses are revised and merged.
+    pub revisions: usize,
+}
+
+impl Default for Strategy {
+    fn default() -> Self {
+        Self {
+            operators: vec![
+                Arc::new(Lgg),
+                Arc::new(Truncation),
+                Arc::new(Join),
+                Arc::new(IntraConstruction),
+            ],
+            max_clauses: usize::MAX,
+            max_literals: usize::MAX,
+            max_size: usize::MAX,
+            offered: Vec::new(),
+            rejected: Vec::new(),
+            draws: 24,
+            revisions: 3,
+        }
+    }
+}
