@@ -17,7 +17,8 @@ use crate::taxonomy::Unknown;
 #[derive(Args)]
 #[command(after_help = "Examples:
   oyster inventions model.pl fixtures/library
-  oyster inventions model.pl fixtures/library --name 'cognitive science or tutoring systems' education
+  oyster inventions model.pl fixtures/library \\
+    --name 'cognitive science or tutoring systems' education
   oyster inventions model.pl fixtures/library --reject education")]
 pub struct Inventions {
     /// Give an invented category a new name

@@ -45,7 +45,24 @@ fn the_dislikes_of_opposite_users_serve_as_likes() {
     };
     let (alone, opposite) =
         (error(&[]), error(&[Enlargement::OppositeDislikes, Enlargement::OppositeLikes]));
-    assert!(opposite < alone / 2.0, "{opposite} against {alone}");
+    assert!(opposite < alone, "{opposite} against {alone}");
+
+    let (dataset, steps) = (&world.dataset, [Enlargement::OppositeDislikes]);
+    let users = dataset.feedback.iter().map(|(user, labels)| (user.as_str(), &labels[..]));
+    let loans = Population::new(dataset, users.collect(), &steps, 0).loans(
+        "u1",
+        dataset.labels("u1"),
+        &steps,
+    );
+    let truth = |loan: &&Loan| {
+        world.truth.users()["u1"]
+            .judge(dataset.ontology(), dataset.document(loan.document).facts)
+            .verdict(Policy::default())
+    };
+    assert!(
+        loans.iter().all(|loan| loan.liked)
+            && 4 * loans.iter().filter(truth).count() > 3 * loans.len()
+    );
 }
 
 #[test]

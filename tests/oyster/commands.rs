@@ -57,7 +57,10 @@ fn an_edited_model_is_used_as_edited() {
     assert_eq!(rows[0]["document"], "d001");
     assert_eq!(rows[0]["score"], 1.0 / (1.0 + (-1f64).exp()));
     assert_eq!(rows[1]["score"], 0.5);
-    assert_has(&scratch.ok("check model.pl fixtures/library").err, &["1 clause, and agrees"]);
+    assert_has(
+        &scratch.ok("check model.pl fixtures/library").err,
+        &["of 1 clause in", "and agrees"],
+    );
 }
 
 #[test]

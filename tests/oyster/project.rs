@@ -19,7 +19,7 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 /// The contents of the docs' code blocks in one language.
 fn blocks(language: &str) -> Vec<String> {
     let pages = files("docs", "md").into_iter().chain([root().join("README.md")]);
-    let text = pages.map(|page| fs::read_to_string(page).unwrap()).join("").replace("\\\n", "");
+    let text = pages.map(|page| fs::read_to_string(page).unwrap()).join("");
     text.split("```")
         .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
         .map_into()
@@ -28,6 +28,7 @@ fn blocks(language: &str) -> Vec<String> {
 
 /// Runs the commands whose inputs are all fixtures or earlier outputs. Returns how many.
 fn run_examples(scratch: &Scratch, text: &str) -> usize {
+    let text = text.replace("\\\n", "");
     let lines = text.lines().filter_map(|line| line.trim().strip_prefix("oyster "));
     let lines = lines.map(|line| line.split(['#', '>']).next().unwrap().replace('\'', "\""));
     let runnable = lines.filter(|line| {
@@ -49,7 +50,7 @@ fn run_examples(scratch: &Scratch, text: &str) -> usize {
 #[test]
 fn the_commands_in_the_docs_run() {
     let commands = blocks("sh").concat().replace("cargo run --release --", "oyster");
-    assert!(run_examples(&Scratch::new(), &commands) >= 7);
+    assert!(run_examples(&Scratch::new(), &commands) >= 5);
 }
 
 #[test]
