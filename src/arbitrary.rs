@@ -1,4 +1,4 @@
-//! [Proptest](proptest) strategies over random DAGs, for testing operators. Needs the feature
+//! [Proptest](mod@proptest) strategies over random DAGs, for testing operators. Needs the feature
 //! `proptest`.
 //!
 //! ```
