@@ -86,7 +86,8 @@ impl Background {
         let patience = Duration::from_secs(30 + u64::from(self.inferences) / 1_000_000);
         let program = DRIVER.to_owned() + &facts(dataset, self.rules.contains("a_CxT"));
         // The engine takes spaces before the end of a text for a broken term.
-        let input = format!("{}\nend_of_file.\n", self.rules);
+        let input =
+            format!("{}\nend_of_file.\n", self.rules.replace("\r\n", "\n").replace('\r', "\n"));
         let engine = Engine::consult(program, input)?.waiting(patience);
         for clause in 1.. {
             let answers = engine.ask("oyster_load(Outcome, Text).".into())?;
@@ -136,7 +137,11 @@ fn load_error(clause: usize, text: &str) -> BackgroundError {
         return BackgroundError::Load(clause, text.to_owned());
     };
     let line = place.rsplit_once(':').and_then(|(_, line)| line.trim_end_matches(')').parse().ok());
-    BackgroundError::Syntax { clause, line, reason: reason.replace('_', " ") }
+    BackgroundError::Syntax {
+        clause,
+        line: line.filter(|&line| line > 0),
+        reason: reason.replace('_', " "),
+    }
 }
 
 /// What the rules may ask about. The taxonomies take long to load, and only `a_CxT/2` needs them.

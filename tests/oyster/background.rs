@@ -19,7 +19,7 @@ fn rules_see_the_order_and_numbers_as_names() {
     let scratch = Scratch::new();
     scratch.write("d/categories.tsv", "category,parent,label\n1,,Logic\n2,1,\n3,,\n");
     scratch.write("d/documents.tsv", "document,category\n10,2\n11,3\n12,3\n13,3\n");
-    let rules = ":- dynamic(banned/1).\nlink(11, '10').\nlink('12', 10). link(13, 11).\n\
+    let rules = "% old line ends\r:- dynamic(banned/1).\nlink(11, '10').\nlink('12', 10). link(13, 11).\n\
         derived(D, _$near) :- link(D, E), a_CxT(E, _$'Logic'), \\+ banned(D). % the end";
     scratch.write("r.pl", rules).write("m.pl", "pinterest(u, 1, D) :- a_CxT(D, _$near).");
     let run = scratch.ok("predict m.pl d --background r.pl");
