@@ -206,9 +206,3 @@ pub fn log_loss(log_odds: f64, liked: bool) -> f64 {
     let against = if liked { -log_odds } else { log_odds };
     against.max(0.0) + (-against.abs()).exp().ln_1p()
 }
-
-/// [`Measure::Auc`] of `(score, liked)` pairs. `None` unless both classes occur.
-pub fn auc(scored: impl IntoIterator<Item = (f64, bool)>) -> Option<f64> {
-    let prediction = |(score, liked)| Prediction { fold: 0, score, verdict: false, liked };
-    ranking(&Tally::new(scored.into_iter().map(prediction)).groups).map(|[auc, ..]| auc)
-}

@@ -4,6 +4,6 @@ mod measures;
 mod splits;
 mod statistics;
 
-pub use measures::{Measure, Measures, Prediction, Tally, auc, log_loss};
+pub use measures::{Measure, Measures, Prediction, Tally, log_loss};
 pub use splits::{Protocol, Split, stratified_folds};
 pub use statistics::{Estimate, PairedTest, holm};
