@@ -22,22 +22,23 @@ MOVIELENS = (
     "u184 u98 u317 u579 u82 u223 u368 u187 u166 u384 u517 u6 u19 u408 u479"
 ).split()
 EVERYONE = ["Aleph", *learners.ON_MATRICES]
-# Labels, seeds, and the peers that finish in minutes.
+# Labels, seeds, the peers that finish in minutes, and Aleph's seconds.
 PLANTED = [
-    (500, [101, 102, 103], ["Aleph", "RIPPER", "SeCo", "tree"]),
-    (5_000, [101, 102, 103], ["Aleph", "SeCo", "tree"]),
-    (50_000, [101], ["Aleph", "SeCo", "tree"]),
+    (500, range(101, 111), ["Aleph", "RIPPER", "SeCo", "tree"], 30),
+    (5_000, range(101, 104), ["Aleph", "SeCo", "tree"], 30),
+    (50_000, range(101, 102), ["Aleph", "SeCo", "tree"], 120),
 ]
 
 Rows = dict[str, list[list[float]]]
 
 
 class Task(NamedTuple):
-    """A dataset's folder, its test labels' file, and the users to report."""
+    """A dataset's folder, its test labels' file, the users to report, and Aleph's time limit."""
 
     folder: Path
     test: Path
     users: list[str]
+    seconds: int = 30
 
 
 def measure(outcome: Outcome, training: Vector, truth: Vector) -> list[float]:
@@ -54,12 +55,16 @@ def measure(outcome: Outcome, training: Vector, truth: Vector) -> list[float]:
 
 
 def fit_peers(
-    names: list[str], facts: list[list[set[Fact]]], labels: Vector, test: list[str], task: Path
+    names: list[str],
+    facts: list[list[set[Fact]]],
+    labels: Vector,
+    test: list[str],
+    task: tuple[Path, int],
 ) -> dict[str, Outcome]:
     warnings.simplefilter("ignore")
     x, new = matrices(*facts)
     outcomes = {name: learners.ON_MATRICES[name](x, labels, new) for name in names[1:]}
-    return {"Aleph": learners.aleph(task, test)} | outcomes
+    return {"Aleph": learners.aleph(*task, test)} | outcomes
 
 
 def fit_oyster(task: Task, test: Feedback, scratch: Path) -> dict[str, Outcome]:
@@ -98,7 +103,9 @@ def compare(task: Task, names: list[str], rows: Rows) -> None:
             subprocess.run(
                 [build_oyster(), "export", task.folder, *options], check=True, capture_output=True
             )
-            job = pool.submit(fit_peers, names, facts, labels, [d for d, _ in test[user]], files)
+            job = pool.submit(
+                fit_peers, names, facts, labels, [d for d, _ in test[user]], (files, task.seconds)
+            )
             jobs.append((user, job, labels, truth))
         for user, job, labels, truth in jobs:
             for learner, outcome in ({"oyster": ours[user]} | job.result()).items():
@@ -138,7 +145,7 @@ def main(scratch: Path) -> None:
         rows: Rows = defaultdict(list)
         compare(real(name, scratch), EVERYONE, rows)
         show(name, rows)
-    for labels, seeds, names in PLANTED:
+    for labels, seeds, names, seconds in PLANTED:
         rows = defaultdict(list)
         for seed in seeds:
             world = scratch / f"{labels}-{seed}"
@@ -146,7 +153,7 @@ def main(scratch: Path) -> None:
                 [build_oyster(), "generate", f"--labels={labels}", f"--seed={seed}", "-o", world],
                 scratch / "out",
             )
-            compare(Task(world, world / "test.tsv", ["u1"]), names, rows)
+            compare(Task(world, world / "test.tsv", ["u1"], seconds), names, rows)
         show(f"planted, {labels} labels", rows)
 
 

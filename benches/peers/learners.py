@@ -21,7 +21,6 @@ from features import Matrix
 from harness import ROOT
 
 ALEPH = ROOT / "target/aleph/rdm/wrappers/aleph/aleph.pl"
-ALEPH_SECONDS = 30
 
 Vector = NDArray[Any]
 
@@ -106,12 +105,12 @@ def seco(x: Matrix, y: Vector, test: Matrix) -> Outcome:
     return Outcome(verdicts, None, conditions.count, seconds)
 
 
-def aleph(task: Path, test: list[str]) -> Outcome:
+def aleph(task: Path, limit: int, test: list[str]) -> Outcome:
     """Runs on what `oyster export --to aleph` wrote. At the time limit, its rules so far count."""
     (task / "aleph.pl").write_text(ALEPH.read_text().replace("arithmetic_function(inf/0)", "true"))
     goal = (
         "set(verbosity, 0), read_all(task), T0 is cputime,"
-        f"catch(call_with_time_limit({ALEPH_SECONDS}, induce), time_limit_exceeded, true),"
+        f"catch(call_with_time_limit({limit}, induce), time_limit_exceeded, true),"
         "T is cputime - T0, format('~n@@~w~n', [T]),"
         "forall(('$aleph_global'(theory, theory(_, _, (pinterest(D) :- B), _, _))),"
         "(comma_list(B, L), length(L, N), format('@@~w', [N]),"

@@ -24,15 +24,16 @@ def learn(world: Path, *flags: str) -> Cost:
     return run([build_oyster(), "learn", world, *flags], world / "model.pl")
 
 
-def population(scratch: Path) -> None:
-    world = generate(scratch / "all", users=USERS, labels=LABELS, groups=50, documents=2_000)
+def population(world: Path, users: int, **settings: int) -> None:
+    print(f"{users} users, with {settings}")
+    generate(world, users=users, labels=LABELS, **settings)
     documents, seconds = read_documents(world), 0.0
     for labels in list(read_feedback(world / "feedback.tsv").values())[:SLICE]:
         x, _ = matrices([documents[document] for document, _ in labels], [])
         seconds += learners.tree(x, np.array([liked for _, liked in labels]), x).seconds
-    print(f"a tree for each user: {seconds * USERS / SLICE:.0f} s, scaled up from {SLICE} users")
+    print(f"a tree for each user: {seconds * users / SLICE:.1f} s, scaled up from {SLICE} users")
     cost = learn(world)
-    print(f"oyster, from files to model: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB", flush=True)
+    print(f"oyster, from files to model: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB", flush=True)
 
 
 def growth(scratch: Path) -> None:
@@ -69,4 +70,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         growth(Path(folder))
         check_rate(Path(folder))
-        population(Path(folder))
+        population(Path(folder) / "grouped", USERS, groups=50, documents=2_000)
+        population(Path(folder) / "unrelated", 2_000, groups=2_000)

@@ -5,6 +5,6 @@ mod neighbours;
 mod population;
 mod steps;
 
-pub use crowd::Crowd;
+pub(crate) use crowd::FEWEST;
 pub use population::{Loan, Population};
 pub use steps::{Borrow, Enlargement};

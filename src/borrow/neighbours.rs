@@ -3,14 +3,19 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use crate::coverage::Cover;
 use crate::dataset::{Dataset, Label};
-use crate::taxonomy::Concept;
+use crate::taxonomy::{Concept, Taxonomy};
 
 /// The concepts in a profile.
 const PROFILE: usize = 48;
 /// The users who are listed for liking a concept most, and for disliking it.
 const LISTED: usize = 256;
+
+/// The documents on which the shares of concepts are estimated.
+const PROBES: usize = 2_000;
 
 /// A category, or a type with its number inverted.
 type Key = u32;
@@ -31,19 +36,21 @@ pub(super) struct Neighbours {
 impl Neighbours {
     pub fn new(dataset: &Dataset, users: &[&[Label]]) -> Self {
         let ontology = dataset.ontology();
-        let concepts = Vec::from_iter(dataset.documents()).into_par_iter().map(|document| {
-            let keys = document.facts.iter().flat_map(|fact| {
-                let categories =
-                    ontology.categories.ancestors(fact.category).map(|c| c.index() as Key);
-                categories.chain(ontology.types.ancestors(fact.ty).map(|t| !(t.index() as Key)))
-            });
-            keys.sorted_unstable().dedup().collect()
+        let seen = || {
+            [ontology.categories.concepts().len(), ontology.types.concepts().len()]
+                .map(Cover::with_capacity)
+        };
+        let documents = Vec::from_iter(dataset.documents());
+        let concepts = documents.par_iter().map_init(seen, |[in_categories, in_types], own| {
+            let categories =
+                closure(&ontology.categories, own.facts.iter().map(|f| f.category), in_categories);
+            let types = closure(&ontology.types, own.facts.iter().map(|f| f.ty), in_types);
+            categories.chain(types.map(|key| !key)).collect()
         });
         let (concepts, mut shares): (Vec<Vec<Key>>, _) = (concepts.collect(), FxHashMap::default());
-        concepts
-            .iter()
-            .flatten()
-            .for_each(|&key| *shares.entry(key).or_default() += 1.0 / concepts.len() as f64);
+        let probes = concepts.iter().step_by(concepts.len().div_ceil(PROBES).max(1));
+        let share = 1.0 / probes.len() as f64;
+        probes.flatten().for_each(|&key| *shares.entry(key).or_default() += share);
         let mut index = Self { concepts, shares, lists: FxHashMap::default() };
 
         let profiles: Vec<Profile> = users.par_iter().map(|labels| index.profile(labels)).collect();
@@ -59,7 +66,7 @@ impl Neighbours {
         index
     }
 
-    /// The cosines between the profile of these labels and those of the users, most similar first.
+    /// The cosines between the profile of these labels and those of the users, in no order.
     /// In a large population only the most outspoken users are found, with smaller cosines.
     pub fn cosines(&self, labels: &[Label]) -> Vec<(usize, f64)> {
         let mut cosines = FxHashMap::<u32, f64>::default();
@@ -68,8 +75,7 @@ impl Neighbours {
                 *cosines.entry(user).or_default() += own * f64::from(theirs);
             }
         }
-        let cosines = cosines.into_iter().map(|(user, cosine)| (user as usize, cosine));
-        cosines.sorted_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))).collect()
+        cosines.into_iter().map(|(user, cosine)| (user as usize, cosine)).collect()
     }
 
     fn profile(&self, labels: &[Label]) -> Profile {
@@ -86,7 +92,7 @@ impl Neighbours {
         }
         // For a user with one class, the last term compares their documents with all documents.
         let values = sums.into_iter().map(|(key, (sum, count))| {
-            (key, (sum - total * self.shares[&key]) / (count + 4.0).sqrt())
+            (key, (sum - total * self.shares.get(&key).unwrap_or(&0.0)) / (count + 4.0).sqrt())
         });
         let profile = values
             .k_largest_by(PROFILE, |a, b| a.1.abs().total_cmp(&b.1.abs()).then(a.0.cmp(&b.0)));
@@ -94,4 +100,26 @@ impl Neighbours {
         let length = profile.iter().map(|(_, value)| value * value).sum::<f64>().sqrt();
         profile.into_iter().map(|(key, value)| (key, value / (length + 1e-9))).collect()
     }
+}
+
+/// The concepts at or above any of `lowest`, without the top. `seen` is empty before and after.
+fn closure<C: Concept>(
+    taxonomy: &Taxonomy<C>,
+    lowest: impl Iterator<Item = C>,
+    seen: &mut Cover,
+) -> impl Iterator<Item = Key> {
+    let mut is_new = |concept: &C| *concept != C::TOP && !seen.put(concept.index());
+    let mut found = SmallVec::<[C; 128]>::from_iter(lowest.filter(&mut is_new));
+    let mut next = 0;
+    while let Some(&concept) = found.get(next) {
+        taxonomy
+            .parents(concept)
+            .iter()
+            .copied()
+            .filter(&mut is_new)
+            .for_each(|above| found.push(above));
+        next += 1;
+    }
+    found.iter().for_each(|concept| seen.remove(concept.index()));
+    found.into_iter().map(|concept| concept.index() as Key)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 
-use super::{Crowd, Enlargement, neighbours::Neighbours};
+use super::{Enlargement, crowd::Crowd, neighbours::Neighbours};
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::random::stream;
 
@@ -51,8 +51,7 @@ impl<'a> Population<'a> {
         seed: u64,
     ) -> Self {
         let labels = users.iter().map(|&(_, labels)| labels).collect_vec();
-        let lends =
-            steps.iter().any(|step| !matches!(step, Enlargement::Aspects | Enlargement::Crowd));
+        let lends = Enlargement::BORROWING[1..].concat().iter().any(|step| steps.contains(step));
         let random = &mut stream(seed, "crowd");
         let (neighbours, crowd) = rayon::join(
             || lends.then(|| Neighbours::new(dataset, &labels)),
@@ -62,7 +61,7 @@ impl<'a> Population<'a> {
     }
 
     /// The crowd, if it is among `steps` and large enough.
-    pub fn crowd(&self, steps: &[Enlargement]) -> Option<&Crowd> {
+    pub(crate) fn crowd(&self, steps: &[Enlargement]) -> Option<&Crowd> {
         self.crowd.as_ref().filter(|_| steps.contains(&Enlargement::Crowd))
     }
 
@@ -71,28 +70,18 @@ impl<'a> Population<'a> {
         use Enlargement::*;
         let sides =
             [(1.0, [SimilarDislikes, SimilarLikes]), (-1.0, [OppositeLikes, OppositeDislikes])];
-        let mut sides = sides
-            .into_iter()
-            .filter(|(.., own)| own.iter().any(|step| steps.contains(step)))
-            .peekable();
-        let Some(neighbours) = self.neighbours.as_ref().filter(|_| sides.peek().is_some()) else {
+        let sides =
+            sides.into_iter().filter(|(_, own)| own.iter().any(|step| steps.contains(step)));
+        if sides.clone().next().is_none() {
             return Vec::new();
-        };
-        let mut cosines = neighbours.cosines(own);
-        cosines.retain(|&(other, _)| self.users[other].0 != user);
+        }
+        let cosines = self.cosines(user, own);
         let (rate, random) = (like_rate(own), &mut stream(self.seed, &format!("loans {user}")));
         let mut votes = BTreeMap::<DocumentId, f64>::new();
         for (sign, step_for) in sides {
-            // Most people's tastes agree a little, so an opposite one must be the more striking.
-            let least = SIMILAR.max(cosines.first().map_or(0.0, |&(_, most)| -sign * most));
-            let ranked = cosines.iter().map(|&(other, cosine)| (other, sign * cosine));
-            let nearest = ranked.k_largest_by(LENDERS, |a, b| a.1.total_cmp(&b.1)).collect_vec();
-            let best = nearest.first().map_or(0.0, |&(_, cosine)| cosine);
-            let lenders = nearest
-                .iter()
-                .take_while(|&&(_, cosine)| cosine >= least.max(best / 2.0))
-                .collect_vec();
-            for &&(other, cosine) in &lenders {
+            let lenders = nearest(&cosines, sign);
+            let best = lenders.first().map_or(0.0, |&(_, cosine)| cosine);
+            for &(other, cosine) in &lenders {
                 let (labels, their_rate) = (self.users[other].1, like_rate(self.users[other].1));
                 for label in labels.choose_multiple(random, LOANS / lenders.len()) {
                     let liked = label.liked == (sign > 0.0);
@@ -119,6 +108,33 @@ impl<'a> Population<'a> {
         };
         votes.into_iter().map(loan).collect()
     }
+
+    /// The labels of each user who is similar to one with these, the most similar first.
+    pub(crate) fn similar(&self, user: &str, own: &[Label]) -> Vec<&'a [Label]> {
+        let lenders = nearest(&self.cosines(user, own), 1.0).into_iter();
+        lenders.map(|(other, _)| self.users[other].1).collect()
+    }
+
+    /// Each user with their labels.
+    pub(crate) fn users(&self) -> &[(&'a str, &'a [Label])] {
+        &self.users
+    }
+
+    fn cosines(&self, user: &str, own: &[Label]) -> Vec<(usize, f64)> {
+        let cosines = self.neighbours.iter().flat_map(|neighbours| neighbours.cosines(own));
+        cosines.filter(|&(other, _)| self.users[other].0 != user).collect()
+    }
+}
+
+/// The most similar users or, with a `sign` of -1, the most opposite, by falling signed cosine.
+fn nearest(cosines: &[(usize, f64)], sign: f64) -> Vec<(usize, f64)> {
+    let ranked = cosines.iter().map(|&(other, cosine)| (other, sign * cosine));
+    let (lowest, best) =
+        ranked.clone().map(|(_, cosine)| cosine).minmax().into_option().unwrap_or_default();
+    // Most people's tastes agree a little, so an opposite one must be the more striking.
+    let least = SIMILAR.max(best / 2.0).max(if sign < 0.0 { -lowest } else { 0.0 });
+    let near = ranked.filter(|&(_, cosine)| cosine >= least);
+    near.k_largest_by(LENDERS, |a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).collect()
 }
 
 /// With one label of either class added.

@@ -16,20 +16,23 @@ pub enum Enlargement {
     OppositeDislikes,
     /// Their likes, as dislikes.
     OppositeLikes,
+    /// In a large population, the clauses of the user's group in place of similar users' labels.
+    Group,
 }
 
 impl Enlargement {
-    /// All six.
-    pub const ALL: [Self; 6] = [
+    /// All of them.
+    pub const ALL: [Self; 7] = [
         Self::Aspects,
         Self::Crowd,
         Self::SimilarLikes,
         Self::SimilarDislikes,
         Self::OppositeDislikes,
         Self::OppositeLikes,
+        Self::Group,
     ];
 
-    /// Those that borrow, each with its dual.
+    /// Those that borrow examples, each with its dual.
     pub(crate) const BORROWING: [&[Self]; 3] = [
         &[Self::Crowd],
         &[Self::SimilarLikes, Self::SimilarDislikes],
@@ -43,6 +46,7 @@ impl Enlargement {
             Self::Crowd => "the crowd",
             Self::SimilarLikes | Self::SimilarDislikes => "similar users",
             Self::OppositeDislikes | Self::OppositeLikes => "users of opposite taste",
+            Self::Group => "groups",
         }
     }
 }

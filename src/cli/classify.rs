@@ -12,10 +12,9 @@ use super::input::{Data, Labels, noting};
 use super::output::Cell::Text as Cell;
 use super::output::{Format, say};
 use crate::dataset::Dataset;
-use crate::formats::{Text, read_texts};
+use crate::formats::{Text, concept_cell, read_texts};
 use crate::logic::Fact;
 use crate::retrieval::{Classifier, TextClassifier};
-use crate::taxonomy::TOP;
 use crate::text::count;
 
 /// Classify texts, and print a documents table with probabilities
@@ -59,12 +58,10 @@ impl Classify {
                 .map(|(fact, own)| (fact, Some((own * 1e4).ceil() / 1e4)))
                 .pad_using(1, |_| (Fact::TOP, None));
             for (row, (Fact { ty, category }, probability)) in facts.enumerate() {
-                let [ty, category] = [ontology.types.id(ty), ontology.categories.id(category)]
-                    .map(|id| if id == TOP { "" } else { id });
                 table.row(&[
                     Cell(name),
-                    Cell(ty),
-                    Cell(category),
+                    Cell(concept_cell(&ontology.types, ty)),
+                    Cell(concept_cell(&ontology.categories, category)),
                     probability.into(),
                     Cell(if row == 0 { title } else { "" }),
                 ])?;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::{input::share, settings::Settings};
+use super::{settings::Settings, verdicts::Verdicts};
 use crate::dataset::Dataset;
-use crate::experiment::{Ablation, Predictor, Threshold, coarsened};
+use crate::experiment::{Ablation, Predictor, coarsened};
 use crate::formats::{Reading, read_predictions};
 use crate::learn::Learner;
 
@@ -27,9 +27,8 @@ pub struct Contender {
     /// Keep only so many levels of categories, and lift the documents to them
     #[arg(long, value_name = "N")]
     levels: Option<usize>,
-    /// The lowest score that counts as a like, or base-rate for the user's share of likes
-    #[arg(long, value_name = "P", default_value = "0.5", value_parser = threshold)]
-    pub threshold: Threshold,
+    #[command(flatten)]
+    pub verdicts: Verdicts,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -69,8 +68,4 @@ impl Contender {
             }
         })
     }
-}
-
-fn threshold(text: &str) -> Result<Threshold, &'static str> {
-    if text == "base-rate" { Ok(Threshold::BaseRate) } else { share(text).map(Threshold::At) }
 }

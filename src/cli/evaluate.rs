@@ -14,8 +14,9 @@ use super::output::Cell::{self, Count, Text};
 use super::output::{Format, say, verify_output};
 use super::{contender::Contender, progress::Meter, protocol::Splitting};
 use crate::dataset::Dataset;
-use crate::experiment::{Predictor, Tested, Threshold};
+use crate::experiment::{Predictor, Tested};
 use crate::formats::{replace_file, sign, tsv_row};
+use crate::model::Decision;
 use crate::random::stream;
 use crate::text::count;
 use crate::validation::{Estimate, Measure, Measures, Protocol, Split};
@@ -76,7 +77,7 @@ impl Evaluate {
         self.users.verify(splits.iter().flat_map(|split| split.test.keys().map(String::as_str)))?;
         splits.iter_mut().for_each(|split| split.test.retain(|user, _| self.users.includes(user)));
 
-        let tested = predictor.evaluate(&dataset, &splits, self.contender.threshold)?;
+        let tested = predictor.evaluate(&dataset, &splits, self.contender.verdicts.decision()?)?;
         drop(predictor);
         if let Some(path) = &self.save_predictions {
             replace_file(path, predictions_table(&dataset, &tested).as_bytes())?;
@@ -84,7 +85,7 @@ impl Evaluate {
         // A baseline needs training labels, which the user of a saved model may not have.
         splits.iter_mut().for_each(|s| s.test.retain(|user, _| s.training.contains_key(user)));
         let baselines = BASELINES.map(|(_, baseline)| {
-            baseline.evaluate(&dataset, &splits, Threshold::At(0.5)).unwrap_or_default()
+            baseline.evaluate(&dataset, &splits, Decision::default()).unwrap_or_default()
         });
         let summaries = Vec::from_iter(&tested).into_par_iter().map(|(user, own)| Summary {
             labels: own.predictions.len(),
@@ -130,7 +131,7 @@ impl Evaluate {
         summaries: Vec<Summary>,
     ) -> Result<()> {
         let uncertain = Measure::ALL.into_iter().filter(|measure| measure.is_of_predictions());
-        let untimed = &Measure::ALL[..Measure::ALL.len() - 1];
+        let untimed = Measure::UNTIMED;
         let mut columns = chain!(
             Measure::ALL.map(|measure| measure.name().to_owned()),
             uncertain.clone().map(|measure| format!("{0}_low {0}_high", measure.name())),

@@ -8,11 +8,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::input::{Labels, ModelAndData};
-use super::{metric::MetricSettings, output::print};
+use super::{metric::MetricSettings, output::print, verdicts::Verdicts};
 use crate::dataset::{Dataset, Document, DocumentId};
 use crate::formats::sign;
 use crate::logic::Literal;
-use crate::model::{Clause, Definition, Model, Policy, prove};
+use crate::model::{Clause, Definition, Model, prove};
 use crate::prolog::Notation;
 use crate::taxonomy::{Concept, Taxonomy};
 use crate::text::count;
@@ -35,6 +35,8 @@ pub struct Explain {
     /// Write JSON instead of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    verdicts: Verdicts,
     #[command(flatten)]
     input: ModelAndData,
     #[command(flatten)]
@@ -103,6 +105,7 @@ struct Chains<'a> {
 
 impl Explain {
     pub fn run(self) -> Result<()> {
+        let decision = self.verdicts.decision()?;
         let (model, dataset) = self.input.read_with_queries(Labels::Optional)?;
         let (ontology, user_model) = (dataset.ontology(), model.user(&self.user)?);
         let document = self.document.as_ref().map(|name| dataset.find(name)).transpose()?;
@@ -117,7 +120,7 @@ impl Explain {
             bias: user_model.bias,
             judged: document.map(|document| {
                 let judgement = user_model.judge(ontology, document.facts);
-                let verdict = sign(judgement.verdict(Policy::default()));
+                let verdict = sign(judgement.verdict(decision.policy(dataset.labels(&self.user))));
                 Judged {
                     document: Named::new(document, &knowns),
                     score: judgement.score(),

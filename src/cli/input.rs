@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::{output::say, reading::ReadingFlags, summary};
 use crate::dataset::Dataset;
 use crate::formats::{DatasetFiles, ModelFile, Note, read_text};
-use crate::model::{Model, UserModel};
+use crate::model::{Decision, Model, UserModel};
 use crate::prolog::Background;
 use crate::taxonomy::Unknown;
 
@@ -57,6 +57,13 @@ pub enum Labels {
     Unused,
     /// Optional, and so are the documents: the taxonomies are enough to classify text.
     ForText,
+}
+
+impl Labels {
+    /// What a command needs that reads the feedback for nothing but its verdicts.
+    pub fn for_verdicts(decision: Decision) -> Self {
+        if decision == Decision::AtBaseRate { Self::Needed } else { Self::Unused }
+    }
 }
 
 impl Data {

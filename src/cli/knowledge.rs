@@ -14,7 +14,6 @@ use crate::dataset::QueryLog;
 use crate::formats::{DatasetFiles, read_queries, read_taxonomy, replace_file};
 use crate::knowledge::{BINS, Knowledge, KnowledgeModel, Metric, Network, Topic};
 use crate::plot::{self, Chart, Histogram, Line, Point};
-
 use crate::text::count;
 
 /// Score what users know of topics, by what they searched for

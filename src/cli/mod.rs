@@ -33,12 +33,12 @@ mod settings;
 mod split;
 mod summary;
 mod taxonomy;
+mod verdicts;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
 use output::say;
 
 /// Learns what people are interested in, as Horn clauses that they can read, edit and run.

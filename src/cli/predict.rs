@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use indexmap::IndexMap;
 
-use super::input::{Labels, ModelAndData, Users, share};
+use super::input::{Labels, ModelAndData, Users};
 use super::output::Cell::{Count, Number, Text};
 use super::output::Format;
+use super::verdicts::Verdicts;
 use crate::coverage::Index;
 use crate::dataset::Document;
 use crate::formats::{read_pairs, sign};
-use crate::model::{Judgement, Policy, UserModel};
+use crate::model::{Judgement, UserModel};
 use crate::taxonomy::Unknown;
 
 /// Score documents for users
@@ -32,39 +33,23 @@ pub struct Predict {
     /// Only the clauses of this aspect
     #[arg(long)]
     aspect: Option<String>,
-    /// What makes a verdict +
-    #[arg(long, value_enum, default_value_t = PolicyName::Score)]
-    policy: PolicyName,
-    /// The lowest score that counts as a like
-    #[arg(long, value_name = "P", default_value_t = 0.5, value_parser = share)]
-    threshold: f64,
+    #[command(flatten)]
+    verdicts: Verdicts,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
     input: ModelAndData,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum PolicyName {
-    /// The score reaches the threshold
-    Score,
-    /// A pinterest clause covers the document
-    Strong,
-    /// No ninterest clause covers the document
-    Weak,
-}
-
 impl Predict {
     pub fn run(self) -> Result<()> {
-        let (model, dataset) = self.input.read(Labels::Unused)?;
+        let decision = self.verdicts.decision()?;
+        let (model, dataset) = self.input.read(Labels::for_verdicts(decision))?;
         let users = self.of_aspect(self.users.of(&model)?)?;
-        let policy = match self.policy {
-            PolicyName::Score => Policy::Score(self.threshold),
-            PolicyName::Strong => Policy::Strong,
-            PolicyName::Weak => Policy::Weak,
-        };
+        let policies =
+            Vec::from_iter(users.keys().map(|user| decision.policy(dataset.labels(user))));
         let chosen = |user: &str| match self.users.includes(user) {
-            true => model.user(user).map(|_| users.get_key_value(user)),
+            true => model.user(user).map(|_| users.get_index_of(user)),
             false => Ok(None),
         };
         let pairs = self
@@ -74,26 +59,26 @@ impl Predict {
             .transpose()?;
 
         let mut table = self.format.table("user document score verdict pinterest ninterest")?;
-        let mut row = |user: &str, document: Document, judgement: Judgement| {
+        let mut row = |number: usize, document: Document, judgement: Judgement| {
             table.row(&[
-                Text(user),
+                Text(users.keys()[number]),
                 Text(document.name),
                 Number(judgement.score()),
-                Text(sign(judgement.verdict(policy))),
+                Text(sign(judgement.verdict(policies[number]))),
                 Count(judgement.pinterest),
                 Count(judgement.ninterest),
             ])
         };
         if let Some(pairs) = pairs {
-            for ((user, model), id) in pairs {
+            for (number, id) in pairs {
                 let document = dataset.document(id);
-                row(user, document, model.judge(dataset.ontology(), document.facts))?;
+                row(number, document, users[number].judge(dataset.ontology(), document.facts))?;
             }
         } else {
             let index = Index::new(dataset.ontology(), dataset.documents().map(|d| d.facts));
-            for (user, model) in &users {
+            for (number, model) in users.values().enumerate() {
                 let mut judged = dataset.documents().zip(model.judge_all(&index));
-                judged.try_for_each(|(document, judgement)| row(user, document, judgement))?;
+                judged.try_for_each(|(document, judgement)| row(number, document, judgement))?;
             }
         }
         table.finish()

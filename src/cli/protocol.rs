@@ -65,6 +65,9 @@ impl Splitting {
                 count(untested, "test label")
             );
         }
+        if let Some(note) = self.labels.and_then(|labels| shortage(&splits, labels.get())) {
+            say!("note: {note}");
+        }
         Ok(cut(splits, self.labels.map(usize::from), seed))
     }
 }
@@ -74,4 +77,14 @@ pub fn cut(splits: Vec<Split>, labels: Option<usize>, seed: u64) -> Vec<Split> {
         Some(labels) => splits.into_iter().map(|split| split.cut(labels, seed)).collect(),
         None => splits,
     }
+}
+
+/// What to note if some users cannot be cut to so many training labels.
+pub fn shortage(splits: &[Split], labels: usize) -> Option<String> {
+    let training = &splits.first()?.training;
+    let short = training.values().filter(|own| own.len() < labels).count();
+    let users = count(training.len(), "user");
+    (short > 0).then(|| {
+        format!("for {short} of {users} there are under {labels} training labels, so all are used")
+    })
 }

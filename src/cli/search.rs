@@ -9,8 +9,8 @@ use itertools::Itertools;
 use super::input::{Labels, ModelAndData, noting};
 use super::output::Cell::{Count, Number, Text};
 use super::output::{Format, say};
+use super::verdicts::Verdicts;
 use crate::formats::{read_texts, sign};
-use crate::model::Policy;
 use crate::prolog::Notation;
 use crate::retrieval::{
     Collection, Engine, Hit, Query, Ranked, TextClassifier, gather, rank, refine,
@@ -52,6 +52,8 @@ pub struct Search {
     #[arg(long, value_name = "N")]
     count: Option<usize>,
     #[command(flatten)]
+    verdicts: Verdicts,
+    #[command(flatten)]
     format: Format,
     #[command(flatten)]
     input: ModelAndData,
@@ -59,7 +61,9 @@ pub struct Search {
 
 impl Search {
     pub fn run(self) -> Result<()> {
-        let (model, dataset) = self.input.read(Labels::Unused)?;
+        let decision = self.verdicts.decision()?;
+        let (model, dataset) = self.input.read(Labels::for_verdicts(decision))?;
+        let policy = decision.policy(dataset.labels(&self.user));
         let (own, reading) = (model.user(&self.user)?, self.input.data.reading.get());
         let lists = if let Some(path) = &self.results {
             vec![("file".to_owned(), noting(|notes| read_texts(path, &reading, notes))?)]
@@ -76,14 +80,13 @@ impl Search {
 
         let ranked =
             rank(lists, &dataset, own, (|| TextClassifier::of(&dataset), reading.min_probability));
-        let kept =
-            ranked.iter().filter(|own| !self.filter || own.judgement.verdict(Policy::default()));
+        let kept = ranked.iter().filter(|own| !self.filter || own.judgement.verdict(policy));
         let notation = Notation::new(dataset.ontology(), &model);
         let mut table = self.format.table("rank score verdict document title engines reason")?;
         for (rank, Ranked { hit, engines, judgement, reasons }) in
             (1..).zip(kept).take(self.count.unwrap_or(usize::MAX))
         {
-            let verdict = Text(sign(judgement.verdict(Policy::default())));
+            let verdict = Text(sign(judgement.verdict(policy)));
             let [name, title, engines, reason] =
                 [&hit.name, &hit.title, &engines.join(" "), &notation.reasons(reasons)]
                     .map(|own| own.replace(char::is_control, " "));

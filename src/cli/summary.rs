@@ -45,7 +45,7 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
         let what = if stopped > 0 {
             format!("the search for {}", count(stopped, "user"))
         } else {
-            "the choice of price".into()
+            "tuning".into()
         };
         say!(
             "The time limit stopped {what}: this is the best model so far, and another run may differ."
@@ -64,7 +64,7 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     }
 }
 
-fn tuning(Tuning { objective, borrowing, trust, held_out, .. }: &Tuning, whom: &str) {
+fn tuning(Tuning { objective, borrowing, groups, trust, held_out, .. }: &Tuning, whom: &str) {
     let target = objective.map_or("a dense model's scores".into(), |own| {
         format!("the labels at the price {}", own.price)
     });
@@ -73,6 +73,11 @@ fn tuning(Tuning { objective, borrowing, trust, held_out, .. }: &Tuning, whom: &
     say!(
         "Tuned{whom} on {held_out} held-out examples: weighted clauses fit {target}, and borrow from {sources}."
     );
+    if groups.is_some() {
+        say!(
+            "Users whose labels fit the model of a group of similar users start from that instead."
+        );
+    }
     if trust.is_some() {
         say!("Labels of better known documents proved more reliable, so they weigh more.");
     }

@@ -8,8 +8,8 @@ use clap::Args;
 use super::output::Cell::Text;
 use super::output::{Format, say};
 use super::{input::noting, reading::ReadingFlags};
-use crate::formats::read_taxonomy;
-use crate::taxonomy::{Category, Concept};
+use crate::formats::{concept_cell, read_taxonomy};
+use crate::taxonomy::Category;
 use crate::text::count;
 
 /// Print a taxonomy in any supported format as a table of category, parent and label
@@ -42,7 +42,7 @@ impl TaxonomyCommand {
         for concept in taxonomy.concepts() {
             let keywords = taxonomy.keywords(concept).join("|");
             for &parent in taxonomy.parents(concept) {
-                let parent = if parent == Category::TOP { "" } else { taxonomy.id(parent) };
+                let parent = concept_cell(&taxonomy, parent);
                 table.row(
                     &[taxonomy.id(concept), parent, taxonomy.label(concept), &keywords].map(Text)
                         [..columns],

@@ -21,6 +21,8 @@ const NEARLY_DISJOINT: f64 = 0.1;
 const DISAGREEMENT: f64 = 0.25;
 /// An aspect is compared with this many equivalent ones.
 const PARTNERS: usize = 4;
+/// Of more equivalent aspects than this, an even choice is compared.
+const COMPARED: usize = 64;
 const QUESTIONS: usize = 5;
 const CROWDED_FACTOR: f64 = 5.0;
 const CROWDED_DOCUMENTS: usize = 20;
@@ -101,6 +103,8 @@ pub fn pairs<'a>(dataset: &Dataset, model: &'a Model, similar: f64) -> Vec<Pair<
     });
     let (sides, extensions): (Vec<_>, Vec<_>) = aspects.unzip();
     let candidates = cluster(extensions.iter(), similar).into_iter().flat_map(|members| {
+        let members =
+            members.iter().copied().step_by(members.len().div_ceil(COMPARED)).collect_vec();
         let partners = |i: usize| {
             members[i + 1..].iter().take(PARTNERS).map(|&b| (members[i], b)).collect_vec()
         };
@@ -165,7 +169,7 @@ fn distinguish(dataset: &Dataset, own: &Side, other: &Side) -> Option<Body> {
             let likes = side.likes().filter(|document| rival.labels.get(document) != Some(&true));
             likes.map(move |document| Example::new(dataset.document(document).facts, liked))
         });
-    let sample = Sample::new(dataset.ontology(), examples.collect()).only(Head::Pinterest);
+    let sample = Sample::new(dataset.ontology(), examples.collect()).only([Head::Pinterest]);
     let strategy = Strategy { max_clauses: 1, draws: 8, ..Strategy::default() };
     let induced = Search::new(&sample, &strategy, stream(0, own.aspect.0))
         .finish(&Weighted { price: 1.5, ridge: 0.1 });

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rand::seq::IteratorRandom;
 
-use crate::coverage::{Cover, Index};
+use crate::coverage::{Cover, Index, count_both};
 use crate::dataset::Dataset;
 use crate::logic::Body;
 use crate::model::{Head, UserModel};
@@ -71,8 +71,7 @@ impl Extension {
 
     /// The phi coefficient: 1 for equal sets, and 0 for independent ones.
     pub fn correlation(&self, other: &Self) -> f64 {
-        let (all, both) =
-            (self.cover.len() as f64, self.cover.intersection_count(&other.cover) as f64);
+        let (all, both) = (self.cover.len() as f64, count_both(&self.cover, &other.cover) as f64);
         let spread = self.size * (all - self.size) * other.size * (all - other.size);
         (all * both - self.size * other.size) / spread.sqrt().max(1e-9)
     }

@@ -11,7 +11,7 @@ use crate::dataset::{Dataset, DocumentId, Label};
 use crate::formats::{OutsidePrediction, OutsidePredictions};
 use crate::learn::{LearnError, Learner};
 use crate::logic::Body;
-use crate::model::{Clause, Head, Model, Policy, UserModel, logit};
+use crate::model::{Clause, Decision, Head, Model, Policy, UserModel, base_rate, logit};
 use crate::taxonomy::Unknown;
 use crate::validation::{Measure, Measures, Prediction, Split, Tally};
 
@@ -34,15 +34,6 @@ impl From<Learner> for Predictor {
     fn from(learner: Learner) -> Self {
         Self::Learner(Box::new(learner))
     }
-}
-
-/// The lowest score that counts as a like.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Threshold {
-    /// The same for all.
-    At(f64),
-    /// The share of likes among the user's training labels.
-    BaseRate,
 }
 
 /// Why an evaluation failed.
@@ -102,14 +93,17 @@ impl Predictor {
         &self,
         dataset: &Dataset,
         splits: &[Split],
-        threshold: Threshold,
+        decision: Decision,
     ) -> Result<IndexMap<String, Tested>, EvaluationError> {
         let mut users = IndexMap::<String, Tested>::new();
         for (fold, split) in splits.iter().enumerate().filter(|(_, split)| !split.test.is_empty()) {
             let learned = self.learn(dataset, split)?;
             let parts = Vec::from_iter(&split.test).into_par_iter().map(|(user, test)| {
                 let training = split.training.get(user).map_or(&[][..], Vec::as_slice);
-                let case = Case { dataset, user, fold, training, test, threshold };
+                // A saved model has no training labels, and goes by the user's as `predict` does.
+                let known = if training.is_empty() { dataset.labels(user) } else { training };
+                let case =
+                    Case { dataset, user, fold, training, test, policy: decision.policy(known) };
                 Ok(match self {
                     Self::Learner(_) => {
                         let (model, seconds) = &learned[user];
@@ -162,22 +156,12 @@ struct Case<'a> {
     fold: usize,
     training: &'a [Label],
     test: &'a [Label],
-    threshold: Threshold,
+    policy: Policy,
 }
 
 impl Case<'_> {
-    /// With half a label of either class added, so that it is never 0 or 1.
-    fn base_rate(&self) -> f64 {
-        let likes = self.training.iter().filter(|label| label.liked).count();
-        (likes as f64 + 0.5) / (self.training.len() as f64 + 1.0)
-    }
-
-    fn threshold(&self) -> f64 {
-        if let Threshold::At(score) = self.threshold { score } else { self.base_rate() }
-    }
-
     fn majority(&self) -> UserModel {
-        UserModel { bias: logit(self.base_rate()), clauses: Vec::new() }
+        UserModel { bias: logit(base_rate(self.training)), clauses: Vec::new() }
     }
 
     fn trivial(&self) -> UserModel {
@@ -190,11 +174,11 @@ impl Case<'_> {
     fn judge(&self, model: &UserModel) -> Tested {
         let documents = self.test.iter().map(|label| self.dataset.document(label.document).facts);
         let judgements = model.judge_all(&Index::new(self.dataset.ontology(), documents));
-        let policy = Policy::Score(self.threshold());
+
         let judged = self.test.iter().zip(judgements);
         Tested {
             predictions: judged
-                .map(|(l, j)| self.prediction(l, j.score(), j.verdict(policy)))
+                .map(|(l, j)| self.prediction(l, j.score(), j.verdict(self.policy)))
                 .collect(),
             models: vec![
                 (Measure::Clauses, model.clauses.len() as f64),
@@ -204,7 +188,9 @@ impl Case<'_> {
     }
 
     fn look_up(&self, outside: &OutsidePredictions) -> Result<Tested, EvaluationError> {
-        let (threshold, fold) = (self.threshold(), self.fold + 1);
+        // Another tool has no clauses, so only a threshold can stand in for its verdicts.
+        let threshold = if let Policy::Score(threshold) = self.policy { threshold } else { 0.5 };
+        let fold = self.fold + 1;
         let predictions = self.test.iter().map(|label| {
             match outside.get(self.user).and_then(|own| own.get(&label.document)) {
                 Some(&OutsidePrediction { score, verdict, fold: own })

@@ -1,13 +1,14 @@
 //! Synthetic worlds, evaluation, and grids of both.
 //!
 //! ```
-//! use oyster::experiment::{Predictor, Threshold, WorldSpec};
+//! use oyster::experiment::{Predictor, WorldSpec};
+//! use oyster::model::Decision;
 //! use oyster::validation::{Measure, Protocol};
 //!
 //! let dataset = WorldSpec::default().generate()?.dataset;
 //! let splits = Protocol::Folds(3).split(&dataset.feedback, 0);
 //! let accuracy = |predictor: Predictor| {
-//!     let users = predictor.evaluate(&dataset, &splits, Threshold::At(0.5));
+//!     let users = predictor.evaluate(&dataset, &splits, Decision::default());
 //!     users.map(|users| users["u1"].measures()[&Measure::Accuracy])
 //! };
 //! assert!(accuracy(Predictor::Learner(Box::default()))? > accuracy(Predictor::Majority)?);
@@ -23,7 +24,7 @@ mod world;
 mod world_spec;
 
 pub use ablation::{Ablation, coarsened};
-pub use evaluation::{EvaluationError, Predictor, Tested, Threshold};
+pub use evaluation::{EvaluationError, Predictor, Tested};
 pub use results::{Comparison, Condition, Results, Row};
 pub use world::{World, WorldError};
 pub use world_spec::WorldSpec;

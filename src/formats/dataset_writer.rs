@@ -32,7 +32,7 @@ fn taxonomy_table<C: Concept>(taxonomy: &Taxonomy<C>) -> String {
         for &parent in taxonomy.parents(concept) {
             let (label, keywords) =
                 (label.take().unwrap_or_default(), std::mem::take(&mut keywords));
-            text += &tsv_row([id, cell(taxonomy, parent), label, &keywords]);
+            text += &tsv_row([id, concept_cell(taxonomy, parent), label, &keywords]);
         }
     }
     text
@@ -43,8 +43,9 @@ fn documents_table(dataset: &Dataset) -> String {
     let mut text = tsv_row(["document", "type", "category", "title"]);
     for document in dataset.documents() {
         let facts = document.facts.iter();
-        let cells =
-            facts.map(|f| (cell(&ontology.types, f.ty), cell(&ontology.categories, f.category)));
+        let cells = facts.map(|f| {
+            (concept_cell(&ontology.types, f.ty), concept_cell(&ontology.categories, f.category))
+        });
         for (row, (ty, category)) in cells.pad_using(1, |_| ("", "")).enumerate() {
             text +=
                 &tsv_row([document.name, ty, category, if row == 0 { document.title } else { "" }]);
@@ -93,7 +94,7 @@ pub fn tsv_row<S: AsRef<str>>(cells: impl IntoIterator<Item = S>) -> String {
     format!("{cells}\n")
 }
 
-/// The top is an empty cell.
-fn cell<C: Concept>(taxonomy: &Taxonomy<C>, concept: C) -> &str {
+/// How tables write a concept: by its id, and the top as an empty cell.
+pub(crate) fn concept_cell<C: Concept>(taxonomy: &Taxonomy<C>, concept: C) -> &str {
     if concept == C::TOP { "" } else { taxonomy.id(concept) }
 }

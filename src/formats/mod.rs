@@ -7,36 +7,37 @@ mod documents;
 mod error;
 mod feedback;
 mod files;
-
 mod links;
-
 mod model;
 mod predictions;
 mod queries;
 mod reading;
-
+#[cfg(feature = "cli")]
+mod replacement;
 mod table;
 mod taxonomy;
-
 mod texts;
-
 mod wordnet;
 
 pub use amendment::amended_feedback;
 pub use dataset::DatasetFiles;
-pub use dataset_writer::{dataset_tables, feedback_table, sign, tsv_row};
+pub use dataset_writer::{dataset_tables, feedback_table};
+pub(crate) use dataset_writer::{sign, tsv_row};
 use error::Notes;
 pub use error::{Cause, Error, Note};
 pub use feedback::{ONLY_USER, read_feedback};
-pub use files::{create_folder, read_text, replace_file};
-
 pub use links::read_links;
 pub use model::{ModelFile, model_json, model_text, parse_model, read_model};
-
 pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_predictions};
 pub use queries::read_queries;
 pub use reading::{ROLES, Reading};
-pub use table::tsv_cell;
+pub(crate) use table::tsv_cell;
 pub use taxonomy::read_taxonomy;
 pub use texts::{Text, parse_results, read_texts};
 pub use wordnet::{find_wordnet, read_wordnet};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    dataset_writer::concept_cell,
+    files::read_text,
+    replacement::{create_folder, replace_file},
+};

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::theory::{Hypothesis, Task, Theory};
-use super::{Example, Round, Sample, Search, Step, Strategy};
+use super::{Example, Round, Search, Step, Strategy};
 use crate::coverage::Cover;
-
-use crate::model::{Clause, Head};
+use crate::model::Head;
 use crate::random::Random;
 
 /// After this many failures an example is no longer drawn.
@@ -37,11 +36,11 @@ impl<'a> Search<'a> {
             if found.iter().map(|(_, c)| c).chain(&theory.clauses).any(known) {
                 continue;
             }
-            let is_in_limits = (1..=self.strategy.max_literals).contains(&body.len());
-            let Some(gain) = round.admitted_gain(body).filter(|_| is_in_limits) else {
+            if !(1..=self.strategy.max_literals).contains(&body.len()) || !round.admits(body) {
                 self.failures[seed] = self.failures[seed].saturating_add(1);
                 continue;
-            };
+            }
+            let gain = round.gain(body);
             if gain > 0.0 {
                 found.extend(self.hypothesis(task, head, steps).map(|new| (gain, new)));
             }
@@ -51,7 +50,7 @@ impl<'a> Search<'a> {
 
     /// The way from one example through all operators.
     fn generalize(&self, round: &mut Round, seed: usize) -> Vec<Step> {
-        let body = self.sample.index.body_of(self.sample.examples[seed].facts);
+        let body = round.lowest(self.sample.index.holding(seed));
         let mut steps = vec![Step::new("example", round, body)];
         for operator in &self.strategy.operators {
             let current = &steps[steps.len() - 1].body;
@@ -73,14 +72,13 @@ impl<'a> Search<'a> {
         head: Head,
         mut steps: Vec<Step>,
     ) -> Option<Arc<Hypothesis>> {
-        let Sample { ontology, index, .. } = self.sample;
+        let index = &self.sample.index;
         let mut body = steps.last()?.body.clone();
         let cover = index.cover(&body);
         if task.objective.keeps_least_general() && body.inventions().next().is_none() {
             let examples =
                 cover.ones().filter(|&i| task.examples[i].importance > 0.0).collect_vec();
-            let first = index.body_of(task.examples[*examples.first()?].facts);
-            let lgg = index.lgg(ontology, &first, &examples);
+            let lgg = index.lowest(&index.common(index.holding(*examples.first()?), &examples));
             if lgg != body && lgg.len() <= self.strategy.max_literals {
                 body = lgg.clone();
                 match steps.iter().rposition(|step| step.body == lgg) {
@@ -92,10 +90,7 @@ impl<'a> Search<'a> {
         let Strategy { max_literals, offered, rejected, .. } = self.strategy;
         let is_allowed = (1..=*max_literals).contains(&body.len())
             && !body.inventions().any(|class| rejected.contains(class));
-        let cancels = |(pin, pinned): &(Clause, Cover)| {
-            pin.head != head && 5 * cover.intersection_count(pinned) > 4 * cover.union_count(pinned)
-        };
-        (is_allowed && !task.pinned.iter().any(cancels) && self.is_true_alone(head, &cover)).then(
+        (is_allowed && !task.is_pinned(head, &cover) && self.is_true_alone(head, &cover)).then(
             || {
                 let length = self.sample.length(&body, offered);
                 let own = body.inventions().filter(|class| !offered.contains(class));

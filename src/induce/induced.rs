@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Round;
-use super::theory::{Hypothesis, Theory};
+use super::theory::Hypothesis;
 use crate::logic::Body;
 use crate::model::{Clause, UserModel};
 
@@ -51,19 +51,19 @@ impl Step {
 }
 
 impl Induced {
-    pub(super) fn new(stop: Stop, theory: Theory) -> Self {
-        let Theory { clauses, fit, .. } = theory;
+    pub(super) fn new(stop: Stop, bias: f64, clauses: Vec<(Arc<Hypothesis>, f64)>) -> Self {
         let rank = |(clause, weight): &(Arc<Hypothesis>, f64)| {
             (clause.head, std::cmp::Reverse((weight.abs().to_bits(), clause.cover.count_ones(..))))
         };
-        let (clauses, traces) = (clauses.into_iter().zip(fit.weights))
+        let (clauses, traces) = clauses
+            .into_iter()
             .sorted_by_cached_key(rank)
             .map(|(found, weight)| {
                 let clause = Clause::new(found.head, found.body.clone());
                 (Clause { weight, ..clause }, found.steps.clone())
             })
             .unzip();
-        let model = UserModel { bias: fit.bias, clauses };
+        let model = UserModel { bias, clauses };
         Self { model, traces, stop }
     }
 }

@@ -3,8 +3,8 @@
 use itertools::{Itertools, iproduct};
 
 use super::{Operator, Round, siblings};
-use crate::coverage::{Cover, FactId};
-use crate::logic::{Body, Class, Fact, Literal, intra_construct};
+use crate::coverage::{Cover, FactId, count_both};
+use crate::logic::{Body, Class, Fact, Literal, intra_construct, truncations};
 use crate::model::Head;
 
 /// Invents categories by [`intra_construct`].
@@ -34,10 +34,7 @@ impl Operator for IntraConstruction {
         };
         let pairs = iproduct!(truncated(a, b), truncated(b, a));
         let merged = pairs.filter_map(|(a, b)| intra_construct(ontology, &[&a, &b]));
-        merged
-            .map(|body| (round.gain(&body), body))
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, body)| body)
+        round.best(merged, 1).pop()
     }
 
     /// A clause that was lifted too far, and patched with exceptions, stands for several narrower
@@ -54,7 +51,8 @@ impl Operator for IntraConstruction {
             });
             intra_construct(ontology, &narrower.collect_vec().iter().collect_vec())
         });
-        [offers(body, round), siblings::regroup(body, round), folded.collect()].concat()
+        let regrouped = siblings::regroup(body, round);
+        [offers(body, round), regrouped, repairs(body, round), folded.collect()].concat()
     }
 }
 
@@ -70,8 +68,28 @@ fn offers(body: &Body, round: &Round) -> Vec<Body> {
             let others = body.literals().iter().filter(|&other| other != literal).cloned();
             Body::new(ontology, others.chain([Literal::new(literal.ty, class.clone())]))
         });
-    let gains = bodies.filter(|new| new != body).map(|new| (round.gain(&new), new));
-    gains.k_largest_by(2, |a, b| a.0.total_cmp(&b.0)).map(|(_, new)| new).collect()
+    round.best(bodies.filter(|new| new != body), 2)
+}
+
+/// Drawn examples never lead to an invented category, so a body that has one is improved step by
+/// step: by a truncation, or by dropping a member or narrowing it to a child.
+fn repairs(body: &Body, round: &Round) -> Vec<Body> {
+    let (ontology, literals) = (round.ontology(), body.literals());
+    if body.inventions().next().is_none() {
+        return Vec::new();
+    }
+    let invented = literals.iter().filter(|literal| literal.class.is_invented());
+    let members = invented.flat_map(|literal| iproduct!([literal], literal.class.members()));
+    let narrowed = members.flat_map(|(literal, member)| {
+        let children = ontology.categories.children(*member).iter().map(Some).chain([None]);
+        children.filter_map(move |child| {
+            let others = literal.class.members().iter().filter(|&other| other != member);
+            let class = Class::any(&ontology.categories, others.chain(child).copied())?;
+            let rest = literals.iter().filter(|&other| other != literal).cloned();
+            Some(Body::new(ontology, rest.chain([Literal::new(literal.ty, class)])))
+        })
+    });
+    round.best(narrowed.chain(truncations(ontology, body)), 2)
 }
 
 /// A greedy choice of facts below `literal` that keep the head's own examples of `body` and shed
@@ -88,19 +106,18 @@ fn alternatives(body: &Body, literal: &Literal, round: &Round) -> Vec<FactId> {
 
     let mut chosen = Vec::new();
     while all_others > 0 && chosen.len() < MAX_MEMBERS {
-        let witnesses = own.ones().take(WITNESSES);
-        let facts = witnesses.flat_map(|i| index.holding(examples[i].facts));
+        let mut seen = index.no_facts();
+        let facts = own.ones().take(WITNESSES).flat_map(|i| index.holding(i)).copied();
         let facts = facts
-            .sorted_unstable()
-            .dedup()
-            .filter(|&fact| literal.holds(ontology, index.fact(fact)));
-        let count = |fact, among: &Cover| index.column(fact).cover.intersection_count(among);
+            .filter(|&fact| !seen.put(fact as usize) && literal.holds(ontology, index.fact(fact)));
+        let count = |fact, among: &Cover| count_both(&index.column(fact).cover, among);
         // How much more of the own examples than of the others it takes. Ties go to the lowest fact.
         let scored = facts.map(|fact| {
             let (own, others) = (count(fact, &own), count(fact, &others));
             (own as f64 / all_own as f64 - others as f64 / all_others as f64, fact)
         });
-        let Some((0.1.., best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let Some((0.1.., best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+        else {
             break;
         };
         own.difference_with(&index.column(best).cover);

@@ -1,6 +1,7 @@
 //! The join as an operator of the search.
 
 use super::{Operator, Round};
+use crate::coverage::jaccard;
 use crate::logic::Body;
 
 /// Conjoins two clauses that mostly cover the same examples.
@@ -17,8 +18,7 @@ impl Operator for Join {
 
     fn merge(&self, a: &Body, b: &Body, round: &mut Round) -> Option<Body> {
         let [in_a, in_b] = [a, b].map(|body| round.sample().index().cover(body));
-        let overlap = 3 * in_a.intersection_count(&in_b) > in_a.union_count(&in_b);
-        overlap
+        (jaccard(&in_a, &in_b) > 1.0 / 3.0)
             .then(|| Body::new(round.ontology(), a.literals().iter().chain(b.literals()).cloned()))
     }
 }

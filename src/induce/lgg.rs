@@ -14,7 +14,8 @@ impl Operator for Lgg {
 
     fn generalize(&self, body: &Body, round: &mut Round) -> Option<Body> {
         let partner = round.draw()?;
-        let lgg = (round.sample().index()).lgg(round.ontology(), body, &[partner]);
+        let common = round.sample().index().common(&round.above(body), &[partner]);
+        let lgg = round.lowest(&common);
         (!lgg.is_empty() && round.admits(&lgg)).then_some(lgg)
     }
 

@@ -7,12 +7,14 @@
 mod cells;
 mod consistent;
 mod derivation;
+mod distillation;
 mod induced;
 mod intra_construction;
 mod join;
 mod lgg;
 mod objective;
 mod operator;
+mod regression;
 
 mod revision;
 mod round;
@@ -37,6 +39,6 @@ pub use round::Round;
 pub use sample::{Example, Sample};
 pub use search::Search;
 pub use strategy::Strategy;
-pub use teacher::{Lesson, Ridge, Teacher};
+pub(crate) use teacher::{Lesson, Ridge, Teacher};
 pub use truncation::Truncation;
 pub use weighted::Weighted;

@@ -7,26 +7,43 @@ use itertools::Itertools;
 use super::search::PROGRESS;
 use super::theory::{Hypothesis, Task, Theory};
 use super::{Operator, Round, Search, Step};
+use crate::coverage::{count, count_both, jaccard};
 
 impl Search<'_> {
     /// Takes each clause out in turn, and tries what the operators propose for it and the best
     /// that its examples generalize to.
     pub(super) fn revise(&mut self, task: Task) -> bool {
         let mut revised = false;
-        let heads = self.sample.heads;
+        let heads = &self.sample.heads;
         for clause in self.theory.clauses.clone().into_iter().filter(|c| heads.contains(&c.head)) {
             let Some(position) = self.position(&clause).filter(|_| !self.is_out_of_time()) else {
                 continue;
             };
-            let rest = self.theory.edit(task, &[position], None);
-            let draws = self.strategy.draws.div_ceil(4);
-            let drawn = self.derive(task, &rest, clause.head, &clause.cover, draws).into_iter();
-            let drawn = drawn.filter(|(_, rival)| rival.body != clause.body);
-            let drawn = drawn.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rival)| rival);
-            let mut rivals = self.proposals(task, &rest, &clause).into_iter().chain(drawn);
-            revised |= rivals.any(|rival| self.attempt(task, &[position], &rival, PROGRESS));
+            let entangled = self.entangled(position);
+            revised |= self.replace(task, position, &[position])
+                || entangled.len() > 1 && self.replace(task, position, &entangled);
         }
         revised
+    }
+
+    /// Seeks a better clause for `position`, as if those at `without` were not there.
+    fn replace(&mut self, task: Task, position: usize, without: &[usize]) -> bool {
+        let (clause, rest) =
+            (self.theory.clauses[position].clone(), self.theory.edit(task, without, None));
+        let draws = self.strategy.draws.div_ceil(4);
+        let drawn = self.derive(task, &rest, clause.head, &clause.cover, draws).into_iter();
+        let drawn = drawn.filter(|(_, rival)| rival.body != clause.body);
+        let drawn = drawn.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rival)| rival);
+        let mut rivals = self.proposals(task, &rest, &clause).into_iter().chain(drawn);
+        rivals.any(|rival| self.attempt(task, &[position], &rival, PROGRESS))
+    }
+
+    /// A clause and those that lie largely within it. They may be patches for its faults, which
+    /// then hide those.
+    fn entangled(&self, position: usize) -> Vec<usize> {
+        let covers = self.theory.clauses.iter().map(|clause| &clause.cover);
+        let own = &self.theory.clauses[position].cover;
+        covers.positions(|other| 3 * count_both(own, other) >= count(other)).collect()
     }
 
     /// What the operators would put in the place of `clause`.
@@ -53,7 +70,8 @@ impl Search<'_> {
         // Bounds the work on models of thousands of clauses. Similar bodies sort together.
         const NEIGHBOURS: usize = 64;
         let before = self.theory.clauses.len();
-        for (operator, &head) in self.strategy.operators.iter().cartesian_product(self.sample.heads)
+        for (operator, &head) in
+            self.strategy.operators.iter().cartesian_product(&self.sample.heads)
         {
             let theory = self.theory.clone();
             let mut round = self.round(task, &theory, head, &self.sample.index.everything());
@@ -90,8 +108,7 @@ impl Search<'_> {
         let body = operator
             .merge(&a.body, &b.body, round)
             .filter(|body| !body.is_empty() && round.admits(body))?;
-        let (cover, both) = (self.sample.index.cover(&body), &a.cover | &b.cover);
-        let is_far = 3 * cover.intersection_count(&both) < cover.union_count(&both);
+        let is_far = jaccard(&self.sample.index.cover(&body), &(&a.cover | &b.cover)) < 1.0 / 3.0;
         if is_far && !task.objective.keeps_least_general() {
             return None;
         }

@@ -1,10 +1,13 @@
 //! What operators may ask of the search while its clauses stand still.
 
+use std::rc::Rc;
+
+use itertools::Itertools;
 use rand::distr::{Distribution, weighted::WeightedIndex};
 use rustc_hash::FxHashMap;
 
 use super::{Objective, Sample, Stake, Strategy, truncation::Conjunction};
-use crate::coverage::{Cover, FactId};
+use crate::coverage::{Cover, FactId, for_both};
 use crate::logic::{Body, Ontology};
 use crate::model::Head;
 use crate::random::Random;
@@ -22,6 +25,8 @@ pub struct Round<'a> {
     pub(super) drawn: Vec<usize>,
     /// Different examples lead to the same general conjunctions again and again.
     known: FxHashMap<Conjunction, FxHashMap<FactId, Stake>>,
+    /// The latest body with the facts that it implies, which the next operator will ask for.
+    latest: (Body, Rc<[FactId]>),
 }
 
 /// Each example's stake in a new clause of one head.
@@ -37,14 +42,7 @@ impl Stakes {
 
     fn within_both(&self, a: &Cover, b: &Cover) -> Stake {
         let mut sum = Stake::default();
-        let words = a.as_slice().iter().zip(b.as_slice());
-        for ((a, b), stakes) in words.zip(self.each.chunks(usize::BITS as usize)) {
-            let mut word = a & b;
-            while word != 0 {
-                sum += stakes[word.trailing_zeros() as usize];
-                word &= word - 1;
-            }
-        }
+        for_both(a, b, |example| sum += self.each[example]);
         sum
     }
 }
@@ -70,6 +68,7 @@ impl<'a> Round<'a> {
             random,
             drawn: Vec::new(),
             known: FxHashMap::default(),
+            latest: Default::default(),
         }
     }
 
@@ -115,14 +114,29 @@ impl<'a> Round<'a> {
         )
     }
 
+    /// The `count` bodies of the highest gain, the best first.
+    pub fn best(&self, bodies: impl IntoIterator<Item = Body>, count: usize) -> Vec<Body> {
+        let gains = bodies.into_iter().map(|body| (self.gain(&body), body));
+        gains.k_largest_by(count, |a, b| a.0.total_cmp(&b.0)).map(|(_, body)| body).collect()
+    }
+
     /// False if the objective rules out this body and all that subsume it.
     pub fn admits(&self, body: &Body) -> bool {
         self.objective.admits(self.stakes.all) || self.objective.admits(self.stake(body))
     }
 
-    pub(super) fn admitted_gain(&self, body: &Body) -> Option<f64> {
-        let (stake, length) = (self.stake(body), self.sample.length(body, &self.strategy.offered));
-        self.objective.admits(stake).then(|| self.objective.gain(stake, self.stakes.all, length))
+    /// The facts that `body` implies, each before those above it.
+    pub(super) fn above(&self, body: &Body) -> Rc<[FactId]> {
+        match &self.latest {
+            (latest, facts) if latest == body => facts.clone(),
+            _ => self.sample.index.above(self.ontology(), body).into(),
+        }
+    }
+
+    /// The inverse of [`Round::above`].
+    pub(super) fn lowest(&mut self, closed: &[FactId]) -> Body {
+        self.latest = (self.sample.index.lowest(closed), closed.into());
+        self.latest.0.clone()
     }
 
     fn stake(&self, body: &Body) -> Stake {

@@ -1,6 +1,10 @@
 //! The examples that one search learns from.
 
-use crate::coverage::{FactId, Index};
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+
+use crate::coverage::{Cover, FactId, Index, Lists};
 use crate::logic::{Body, Class, Fact, Literal, Ontology};
 use crate::model::Head;
 use crate::taxonomy::Concept;
@@ -34,9 +38,10 @@ pub struct Sample<'a> {
     pub(super) examples: Vec<Example<'a>>,
     pub(super) index: Index,
     /// The heads to learn.
-    pub(super) heads: &'static [Head],
+    pub(super) heads: Vec<Head>,
     /// The logarithm of how many generalized facts hold of the examples, summed over the examples.
     ln_occurrences: f64,
+    features: OnceLock<Vec<FactId>>,
 }
 
 impl<'a> Sample<'a> {
@@ -44,19 +49,23 @@ impl<'a> Sample<'a> {
     pub fn new(ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
         let index = Index::new(ontology, examples.iter().map(|example| example.facts));
         // Only its logarithm is used, so an estimate from a few examples will do.
-        let probes = examples.iter().step_by(examples.len().div_ceil(16).max(1));
+        let probes = (0..examples.len()).step_by(examples.len().div_ceil(16).max(1));
         let count = probes.len().max(1);
-        let facts = probes.map(|e| index.holding(e.facts).len());
+        let facts = probes.map(|example| index.holding(example).len());
         let occurrences = (facts.sum::<usize>() * examples.len()) as f64 / count as f64;
-        Self { ontology, examples, index, heads: &Head::BOTH, ln_occurrences: occurrences.ln() }
+        Self {
+            ontology,
+            examples,
+            index,
+            heads: Head::BOTH.into(),
+            ln_occurrences: occurrences.ln(),
+            features: OnceLock::new(),
+        }
     }
 
-    /// Learns this head alone, as when the other class is only a stand-in.
-    pub fn only(mut self, head: Head) -> Self {
-        self.heads = match head {
-            Head::Pinterest => &[Head::Pinterest],
-            Head::Ninterest => &[Head::Ninterest],
-        };
+    /// Learns new clauses of these heads alone, as when the other class is only a stand-in.
+    pub fn only(mut self, heads: impl IntoIterator<Item = Head>) -> Self {
+        self.heads = heads.into_iter().sorted().dedup().collect();
         self
     }
 
@@ -73,6 +82,20 @@ impl<'a> Sample<'a> {
     /// The index over [`Sample::examples`].
     pub fn index(&self) -> &Index {
         &self.index
+    }
+
+    /// The facts that hold of two examples and of one in 500, one for each distinct column.
+    pub(super) fn features(&self) -> &[FactId] {
+        self.features.get_or_init(|| self.index.feature_ids(self.examples.len() / 500))
+    }
+
+    /// For each cover, its examples that have any importance.
+    pub(super) fn members<'c>(&self, covers: impl Iterator<Item = &'c Cover>) -> Lists {
+        let mut counted = Cover::with_capacity(self.examples.len());
+        counted.extend(self.examples.iter().positions(|example| example.importance > 0.0));
+        let mut members = Lists::new();
+        covers.for_each(|cover| members.push_both(cover, &counted));
+        members
     }
 
     /// The description length of a body in nats. Literals that hold often are short.

@@ -6,9 +6,8 @@ use itertools::Itertools;
 
 use super::derivation::masses;
 use super::theory::{Hypothesis, Task, Theory};
-use super::{Induced, Objective, Sample, Step, Stop, Strategy};
+use super::{Induced, Objective, Sample, Step, Stop, Strategy, Weighted};
 use crate::coverage::Cover;
-
 use crate::model::{Clause, Head};
 use crate::random::Random;
 
@@ -31,6 +30,9 @@ pub struct Search<'a> {
 
 /// Smaller changes of cost are rounding.
 pub(super) const PROGRESS: f64 = 1e-9;
+
+/// So many rounds in a row must bring nothing before an objective is given up.
+const PATIENCE: usize = 2;
 
 impl<'a> Search<'a> {
     /// A search that has no clauses yet.
@@ -80,17 +82,22 @@ impl<'a> Search<'a> {
         let pinned = self.pinned.clone();
         let task = self.task(&pinned, objective);
         self.theory = self.theory.edit(task, &[], None).pruned(task);
-        if self.theory.clauses.is_empty() {
+        if let [first, _] = self.sample.heads[..]
+            && self.theory.clauses.is_empty()
+        {
             // Interests first, so that M- is left with the exceptions.
-            self.grow(task, &self.sample.heads[..1]);
+            self.grow(task, &[first], 1);
         }
-        self.grow(task, self.sample.heads);
+        self.grow(task, &self.sample.heads, PATIENCE);
     }
 
-    /// Pursues each of the objectives in turn.
-    pub fn after(mut self, objectives: &[impl Objective]) -> Self {
-        objectives.iter().for_each(|objective| self.pursue(objective));
-        self
+    /// Like [`Search::finish`], but the price is first halved so many times. Clauses that only pay
+    /// together, such as an interest and its exception, are found then, and the rest is dropped again.
+    pub fn anneal(mut self, objective: Weighted, halvings: i32) -> Induced {
+        for halved in 0..=halvings {
+            self.pursue(&Weighted { price: objective.price / 2f64.powi(halved), ..objective });
+        }
+        self.finish(&objective)
     }
 
     /// Pursues the objective, revises each clause, and merges clauses wherever the cost does not rise.
@@ -100,7 +107,9 @@ impl<'a> Search<'a> {
         if self.theory.clauses.len() + self.pinned.len() > self.max_clauses {
             self.improve(objective);
         }
-        Induced::new(self.stop(), self.theory)
+        let stop = self.stop(self.theory.clauses.len());
+        let Theory { clauses, fit, .. } = self.theory;
+        Induced::new(stop, fit.bias, clauses.into_iter().zip(fit.weights).collect())
     }
 
     fn improve(&mut self, objective: &dyn Objective) {
@@ -112,7 +121,7 @@ impl<'a> Search<'a> {
             if !(self.revise(task) | self.merge(task)) {
                 break;
             }
-            self.grow(task, self.sample.heads);
+            self.grow(task, &self.sample.heads, 1);
         }
         while self.strategy.revisions > 0 && self.merge(task) {}
     }
@@ -123,15 +132,17 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn literals(&self) -> usize {
-        self.theory.literals()
+        self.theory.clauses.iter().map(|clause| clause.body.len()).sum()
     }
 
-    pub(crate) fn stop(&self) -> Stop {
+    pub(crate) fn ran_out_of_time(&self) -> bool {
+        self.out_of_time
+    }
+
+    pub(super) fn stop(&self, clauses: usize) -> Stop {
         match () {
             () if self.out_of_time => Stop::TimeLimit,
-            () if self.theory.clauses.len() + self.pinned.len() >= self.strategy.max_clauses => {
-                Stop::ClauseLimit
-            }
+            () if clauses + self.pinned.len() >= self.strategy.max_clauses => Stop::ClauseLimit,
             () => Stop::Converged,
         }
     }
@@ -141,15 +152,10 @@ impl<'a> Search<'a> {
         self.out_of_time
     }
 
-    fn has_room(&self) -> bool {
-        self.literals() < self.strategy.max_size
-    }
-
-    /// Rounds of generalizing drawn examples, until some in a row bring nothing.
-    fn grow(&mut self, task: Task, heads: &[Head]) {
-        const PATIENCE: usize = 2;
+    /// Rounds of generalizing drawn examples, until `patience` in a row bring nothing.
+    fn grow(&mut self, task: Task, heads: &[Head], patience: usize) {
         let mut idle = 0;
-        while idle < PATIENCE && self.has_room() && !self.is_out_of_time() {
+        while idle < patience && !self.is_out_of_time() {
             let failures = self.failures.clone();
             let everything = self.sample.index.everything();
             let theory = self.theory.clone();
@@ -169,7 +175,7 @@ impl<'a> Search<'a> {
         // Far weaker candidates wait for a later round, which may find better ones.
         let floor = candidates.iter().fold(0.0, |best, (gain, _)| gain.max(best)) / 4.0;
         let (mut adopted, mut rejected) = (false, 0);
-        while rejected < MAX_REJECTED && self.has_room() && !self.is_out_of_time() {
+        while rejected < MAX_REJECTED && !self.is_out_of_time() {
             let best = candidates.iter().position_max_by(|a, b| a.0.total_cmp(&b.0));
             let Some(best) = best.filter(|&best| candidates[best].0 > floor) else {
                 break;
@@ -180,7 +186,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             adopted = true;
-            for &head in self.sample.heads {
+            for &head in &self.sample.heads {
                 let stakes = self.theory.stakes(task, head);
                 for (gain, other) in candidates.iter_mut().filter(|(_, c)| c.head == head) {
                     let covered = stakes.within(&other.cover);
@@ -208,16 +214,14 @@ impl<'a> Search<'a> {
         better
     }
 
-    fn task<'t>(&self, pinned: &'t [(Clause, Cover)], objective: &'t dyn Objective) -> Task<'t>
+    pub(super) fn task<'t>(
+        &self,
+        pinned: &'t [(Clause, Cover)],
+        objective: &'t dyn Objective,
+    ) -> Task<'t>
     where
         'a: 't,
     {
-        Task {
-            examples: &self.sample.examples,
-            objective,
-            pinned,
-            max_clauses: self.max_clauses,
-            max_size: self.strategy.max_size,
-        }
+        Task { examples: &self.sample.examples, objective, pinned, max_clauses: self.max_clauses }
     }
 }

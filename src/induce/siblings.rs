@@ -20,8 +20,7 @@ pub(super) fn regroup(body: &Body, round: &Round) -> Vec<Body> {
             Some(Body::new(ontology, rest.clone().chain([Literal::new(literal.ty, class)])))
         })
     });
-    let gains = bodies.filter(|new| new != body).map(|new| (round.gain(&new), new));
-    gains.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, new)| new).into_iter().collect()
+    round.best(bodies.filter(|new| new != body), 1)
 }
 
 /// The categories near the literal's, and those below it under which most of the pull lies.
@@ -47,19 +46,20 @@ fn parents(literal: &Literal, stem: &Cover, round: &Round) -> Vec<Category> {
         .collect()
 }
 
-/// The children by falling pull, each if the examples that it adds pull at least half as hard as
-/// those before them.
+/// Of the children with the most pull, the purest first, each if the examples that it adds pull at
+/// least half as hard as those before them.
 fn best_children(parent: Fact, stem: &Cover, round: &Round) -> Option<Class> {
     let (categories, index) = (&round.ontology().categories, round.sample().index());
     let children = categories
         .children(parent.category)
         .iter()
         .filter_map(|&category| index.id(Fact { category, ..parent }));
-    let pulls = children.map(|child| (round.stake_within(stem, child).pull, child));
+    let stakes = children.map(|child| (round.stake_within(stem, child), child));
     let strength = |stake: Stake| stake.pull / (stake.drag + 1.0);
+    let strongest = stakes.k_largest_by(MAX_MEMBERS, |a, b| a.0.pull.total_cmp(&b.0.pull));
     let (mut rest, mut sum) = (stem.clone(), Stake::default());
-    let members =
-        pulls.k_largest_by(MAX_MEMBERS, |a, b| a.0.total_cmp(&b.0)).filter(|&(_, child)| {
+    let members = strongest.sorted_by(|a, b| strength(b.0).total_cmp(&strength(a.0))).filter(
+        |&(_, child)| {
             let added = round.stake_within(&rest, child);
             let is_strong = strength(added) > strength(sum) / 2.0;
             if is_strong {
@@ -67,7 +67,8 @@ fn best_children(parent: Fact, stem: &Cover, round: &Round) -> Option<Class> {
                 rest.difference_with(&index.column(child).cover);
             }
             is_strong
-        });
+        },
+    );
     Class::any(categories, members.map(|(_, child)| index.fact(child).category))
         .filter(Class::is_invented)
 }

@@ -14,8 +14,7 @@ pub struct Strategy {
     pub max_clauses: usize,
     /// The most literals in a clause.
     pub max_literals: usize,
-    /// The most literals in a model, apart from its pinned clauses.
-    pub max_size: usize,
+
     /// Invented categories that cost no more than given ones, and are tried in every clause.
     pub offered: Vec<Class>,
     /// Categories that must not be invented.
@@ -38,11 +37,11 @@ impl Default for Strategy {
             ],
             max_clauses: usize::MAX,
             max_literals: usize::MAX,
-            max_size: usize::MAX,
+
             offered: Vec::new(),
             rejected: Vec::new(),
-            draws: 24,
-            revisions: 3,
+            draws: 16,
+            revisions: 8,
         }
     }
 }

@@ -6,7 +6,7 @@
 use itertools::{Itertools, izip};
 
 use super::{Example, Sample};
-use crate::coverage::Index;
+use crate::coverage::{FactId, Index, Lists, for_both};
 use crate::logic::Fact;
 use crate::model::{logistic, logit};
 
@@ -15,10 +15,9 @@ const STEPS: usize = 8;
 /// The features of a sample.
 #[derive(Debug)]
 pub struct Teacher {
-    facts: Vec<Fact>,
-    /// The examples of each feature lie between two neighbouring `bounds`.
-    examples: Vec<u32>,
-    bounds: Vec<usize>,
+    facts: Vec<FactId>,
+    /// The examples of each, but for those of no importance.
+    columns: Lists,
 }
 
 /// How strongly the weights are drawn towards zero.
@@ -34,65 +33,71 @@ pub enum Ridge {
 #[derive(Clone, Debug)]
 pub struct Lesson {
     weights: Vec<(Fact, f64)>,
-    /// For each example, offset included.
-    pub log_odds: Vec<f64>,
 }
 
 impl Teacher {
-    /// Takes the facts that hold of two examples, and of one in 500.
+    /// Takes the facts that hold of two examples of some importance, and of one in 500.
     pub fn new(sample: &Sample) -> Self {
-        let (index, mut examples, mut bounds) = (sample.index(), Vec::new(), vec![0]);
-        let ids = index.feature_ids((sample.examples().len() / 500).max(2));
-        for &id in &ids {
-            examples.extend(index.column(id).cover.ones().map(|example| example as u32));
-            bounds.push(examples.len());
+        let features = sample.features();
+        let members = sample.members(features.iter().map(|&fact| &sample.index.column(fact).cover));
+        // Loops of one length after another are predicted better.
+        let kept = (0..features.len() as u32).filter(|&feature| members[feature].len() > 1);
+        let kept = kept
+            .sorted_unstable_by_key(|&feature| (members[feature].len() as u32, feature))
+            .collect_vec();
+        Self {
+            facts: kept.iter().map(|&feature| features[feature as usize]).collect(),
+            columns: members.picked(&kept),
         }
-        Self { facts: ids.into_iter().map(|id| index.fact(id)).collect(), examples, bounds }
     }
 
-    /// Minimizes log-loss plus a ridge, by conjugate gradients. The model adds to `offsets`.
-    pub fn fit(&self, examples: &[Example], offsets: &[f64], ridge: Ridge) -> Lesson {
-        let masses =
-            examples.iter().map(|e| [e.importance * e.belief, e.importance * (1.0 - e.belief)]);
-        let masses = masses.collect_vec();
-        let [likes, dislikes] = [0, 1].map(|class| masses.iter().map(|m| m[class]).sum::<f64>());
-        let (all, rate) = (likes + dislikes, (likes + 0.5) / (likes + dislikes + 1.0));
-        let (ridges, scales): (Vec<_>, Vec<_>) = (self.columns().map(|column| {
-            let add =
-                |[a, b]: [f64; 2], &i: &u32| [a + masses[i as usize][0], b + masses[i as usize][1]];
-            let [likes, dislikes] = column.iter().fold([0.0; 2], add);
-            let evidence = logit((likes + 2.0 * rate) / (likes + dislikes + 2.0)) - logit(rate);
-            let ridge = match ridge {
-                Ridge::Even(ridge) => ridge,
-                Ridge::Selective(ridge) => ridge / (evidence.abs() + 0.1),
-            };
-            let support = likes + dislikes;
-            (
-                ridge,
-                1.0 / (ridge + 0.3 * rate * (1.0 - rate) * support * (1.0 - support / (all + 1.0))),
-            )
-        }))
-        .unzip();
+    /// For each example, the log-odds of a model that adds to `offsets`.
+    pub fn judge(&self, sample: &Sample, offsets: &[f64], ridge: Ridge) -> Vec<f64> {
+        let (bias, weights) = self.fit(&sample.examples, offsets, ridge, STEPS);
+        let mut log_odds = offsets.iter().map(|offset| offset + bias).collect_vec();
+        add(&mut log_odds, &sample.index, self.facts.iter().copied().zip(weights));
+        log_odds
+    }
 
-        let mut weights = vec![0.0; self.facts.len()];
-        let mut log_odds = offsets.iter().map(|offset| offset + logit(rate)).collect_vec();
+    /// The same model, for other documents. It is fitted once for many, so with more care.
+    pub fn lesson(&self, sample: &Sample, offsets: &[f64], ridge: Ridge) -> Lesson {
+        let (_, weights) = self.fit(&sample.examples, offsets, ridge, 2 * STEPS);
+        Lesson {
+            weights: self.facts.iter().map(|&id| sample.index.fact(id)).zip(weights).collect(),
+        }
+    }
+
+    /// The bias and the weights that minimize log-loss plus a ridge, by conjugate gradients.
+    fn fit(
+        &self,
+        examples: &[Example],
+        offsets: &[f64],
+        ridge: Ridge,
+        steps: usize,
+    ) -> (f64, Vec<f64>) {
+        let examples = &examples
+            [..examples.iter().rposition(|e| e.importance > 0.0).map_or(0, |last| last + 1)];
+        let (rate, ridges, scales) = self.prepare(examples, ridge);
+        let (mut bias, mut weights) = (logit(rate), vec![0.0; self.facts.len()]);
+        let mut sums = offsets[..examples.len()].to_vec();
         let (mut direction, mut before) = (weights.clone(), (weights.clone(), f64::INFINITY));
-        for _ in 0..STEPS {
-            let (pulls, drags) = balance(examples, &mut log_odds);
-            let slopes = izip!(self.columns(), &weights, &ridges).map(|(column, weight, ridge)| {
-                column.iter().map(|&i| pulls[i as usize]).sum::<f64>() - ridge * weight
-            });
-            let slopes = slopes.collect_vec();
+        for _ in 0..steps {
+            let (pulls, drags) = balance(examples, &sums, &mut bias);
+            let mut slopes = self.columns.sums(&pulls);
+            izip!(&mut slopes, &weights, &ridges)
+                .for_each(|(own, weight, ridge)| *own -= ridge * weight);
             let dot = |other: &[f64]| {
                 izip!(&slopes, &scales, other).map(|(a, b, c)| a * b * c).sum::<f64>()
             };
-            let momentum = ((dot(&slopes) - dot(&before.0)) / before.1).max(0.0);
+            let norm = dot(&slopes);
+            let momentum = ((norm - dot(&before.0)) / before.1).max(0.0);
             let mut change = vec![0.0; examples.len()];
             for (column, own, slope, scale) in
-                izip!(self.columns(), &mut direction, &slopes, &scales)
+                izip!(self.columns.iter(), &mut direction, &slopes, &scales)
             {
                 *own = slope * scale + momentum * *own;
-                column.iter().for_each(|&i| change[i as usize] += *own);
+                let own = *own;
+                column.iter().for_each(|&i| change[i as usize] += own);
             }
             // The bias moves along, so that the mean score stays.
             let mean = izip!(&change, &drags).map(|(c, d)| c * d).sum::<f64>()
@@ -103,40 +108,66 @@ impl Teacher {
             let step =
                 izip!(&slopes, &direction).map(|(s, d)| s * d).sum::<f64>() / (curvature + 1e-12);
             izip!(&mut weights, &direction).for_each(|(weight, d)| *weight += step * d);
-            izip!(&mut log_odds, &change).for_each(|(own, c)| *own += step * (c - mean));
-            let norm = dot(&slopes);
+            izip!(&mut sums, &change).for_each(|(own, c)| *own += step * c);
+            bias -= step * mean;
             before = (slopes, norm + 1e-12);
         }
-        balance(examples, &mut log_odds);
-        Lesson { weights: self.facts.iter().copied().zip(weights).collect(), log_odds }
+        balance(examples, &sums, &mut bias);
+        (bias, weights)
     }
 
-    fn columns(&self) -> impl Iterator<Item = &[u32]> {
-        self.bounds.windows(2).map(|ends| &self.examples[ends[0]..ends[1]])
+    /// The share of likes, and for each feature its ridge and the inverse of its likely curvature.
+    fn prepare(&self, examples: &[Example], ridge: Ridge) -> (f64, Vec<f64>, Vec<f64>) {
+        let masses = examples.iter().map(|e| (e.importance, e.importance * e.belief));
+        let (masses, likes): (Vec<_>, Vec<_>) = masses.unzip();
+        let all = masses.iter().sum::<f64>() + 1.0;
+        let rate = (likes.iter().sum::<f64>() + 0.5) / all;
+        let odds = rate / (1.0 - rate);
+        let each =
+            izip!(self.columns.sums(&masses), self.columns.sums(&likes)).map(|(mass, likes)| {
+                let evidence =
+                    || ((likes + 2.0 * rate) / (mass - likes + 2.0 * (1.0 - rate)) / odds).ln();
+                let ridge = match ridge {
+                    Ridge::Even(ridge) => ridge,
+                    Ridge::Selective(ridge) => ridge / (evidence().abs() + 0.1),
+                };
+                (ridge, 1.0 / (ridge + 0.3 * rate * (1.0 - rate) * mass * (1.0 - mass / all)))
+            });
+        let (ridges, scales) = each.unzip();
+        (rate, ridges, scales)
     }
 }
 
 /// Takes a Newton step in the bias, and returns each example's slope and curvature after it.
-fn balance(examples: &[Example], log_odds: &mut [f64]) -> (Vec<f64>, Vec<f64>) {
-    let stakes = examples.iter().zip(&*log_odds).map(|(example, &log_odds)| {
-        let score = logistic(log_odds);
+fn balance(examples: &[Example], sums: &[f64], bias: &mut f64) -> (Vec<f64>, Vec<f64>) {
+    let stakes = examples.iter().zip(sums).map(|(example, sum)| {
+        let score = logistic(*bias + sum);
         (example.importance * (example.belief - score), example.importance * score * (1.0 - score))
     });
     let (mut pulls, drags): (Vec<f64>, Vec<f64>) = stakes.unzip();
     let shift = (pulls.iter().sum::<f64>() / (drags.iter().sum::<f64>() + 0.1)).clamp(-1.0, 1.0);
-    log_odds.iter_mut().for_each(|own| *own += shift);
+    *bias += shift;
     izip!(&mut pulls, &drags).for_each(|(pull, drag)| *pull -= shift * drag);
     (pulls, drags)
 }
 
+/// Adds each weight to the documents of which its fact holds.
+fn add(sums: &mut [f64], index: &Index, weights: impl Iterator<Item = (FactId, f64)>) {
+    for (fact, weight) in weights {
+        let cover = &index.column(fact).cover;
+        for_both(cover, cover, |document| sums[document] += weight);
+    }
+}
+
 impl Lesson {
-    /// What the weights add to the log-odds of other documents.
+    /// What the weights add to the log-odds of the indexed documents.
     pub fn apply(&self, index: &Index) -> Vec<f64> {
         let mut sums = vec![0.0; index.everything().len()];
-        for (id, weight) in self.weights.iter().filter_map(|&(fact, w)| Some((index.id(fact)?, w)))
-        {
-            index.column(id).cover.ones().for_each(|document| sums[document] += weight);
-        }
+        add(
+            &mut sums,
+            index,
+            self.weights.iter().filter_map(|&(fact, w)| Some((index.id(fact)?, w))),
+        );
         sums
     }
 }

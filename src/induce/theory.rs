@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{
     Example, Fit, Objective, Stake, Standing, Step, Term, cells::Partition, round::Stakes,
 };
-use crate::coverage::Cover;
+use crate::coverage::{Cover, jaccard};
 use crate::logic::Body;
 use crate::model::{Clause, Head};
 
@@ -37,7 +37,16 @@ pub(super) struct Task<'a> {
     pub objective: &'a dyn Objective,
     pub pinned: &'a [(Clause, Cover)],
     pub max_clauses: usize,
-    pub max_size: usize,
+}
+
+impl Task<'_> {
+    /// Whether a clause would nearly cancel a pinned one, or repeat it.
+    pub fn is_pinned(&self, head: Head, cover: &Cover) -> bool {
+        self.pinned.iter().any(|(pin, pinned)| match pin.head == head {
+            true => cover == pinned,
+            false => jaccard(cover, pinned) > 0.8,
+        })
+    }
 }
 
 impl Theory {
@@ -96,8 +105,7 @@ impl Theory {
             let Some(clause) = inverted.or(weakest) else {
                 return self;
             };
-            let is_too_large = self.clauses.len() + task.pinned.len() > task.max_clauses
-                || self.literals() > task.max_size;
+            let is_too_large = self.clauses.len() + task.pinned.len() > task.max_clauses;
             let must_go = inverted.is_some() || is_too_large;
             if !must_go && self.fit.worth[clause] >= 0.0 {
                 return self;
@@ -108,10 +116,6 @@ impl Theory {
             }
             self = smaller;
         }
-    }
-
-    pub fn literals(&self) -> usize {
-        self.clauses.iter().map(|clause| clause.body.len()).sum()
     }
 
     /// The log-odds of each example.

@@ -1,11 +1,10 @@
 //! Finds the best body above a given one.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Operator, Round};
 use crate::coverage::FactId;
-use crate::logic::Body;
+use crate::logic::{Body, Fact};
 
 /// Lifts and drops literals for as long as the objective gains.
 ///
@@ -49,15 +48,15 @@ impl Operator for Truncation {
 /// The facts that `body` implies. Of those that hold of the same examples, only the lowest.
 fn choices(body: &Body, round: &Round) -> Vec<FactId> {
     let index = round.sample().index();
-    let mut needless = FxHashSet::from_iter([0]);
-    let mut facts = index.above(round.ontology(), body);
-    facts.retain(|&fact| {
+    let mut needless = index.no_facts();
+    let above = round.above(body);
+    let lowest = above.iter().copied().filter(|&fact| {
         let support = index.column(fact).support;
-        let parents = index.parents(fact).iter();
-        needless.extend(parents.filter(|&&parent| index.column(parent).support == support));
-        !needless.contains(&fact)
+        let parents = index.parents(fact).iter().filter(|&&p| index.column(p).support == support);
+        parents.for_each(|&parent| needless.insert(parent as usize));
+        !needless.contains(fact as usize) && index.fact(fact) != Fact::TOP
     });
-    facts
+    lowest.collect()
 }
 
 /// What the next move may build on: all of `current` if there is room, or all but one fact.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::enlarged::Enlarged;
 use crate::borrow::Loan;
 use crate::coverage::Cover;
-use crate::induce::{Example, Induced, Sample, Strategy};
+use crate::induce::{Example, Induced, Sample};
 use crate::model::{Clause, Head, UserModel};
 use crate::taxonomy::Concept;
 
@@ -20,9 +20,9 @@ const OVERLAP: f64 = 0.2;
 /// so that no like becomes a reason against anything.
 pub(super) fn search_each(
     Enlarged { evidence, sample, .. }: &Enlarged,
-    strategy: &Strategy,
+
     start: &[Clause],
-    search: impl Fn(&Sample, &Strategy, &[Clause]) -> Induced,
+    search: impl Fn(&Sample, &[Clause]) -> Induced,
 ) -> Option<Induced> {
     let (labels, examples) = (&evidence.labels, sample.examples());
     let likes =
@@ -36,6 +36,7 @@ pub(super) fn search_each(
     let mut found =
         Vec::from_iter(start.iter().filter(|c| c.pinned || c.head == Head::Ninterest).cloned());
     let mut traces = Vec::new();
+    let lowest = examples.iter().map(|example| example.belief).fold(1.0, f64::min);
     for (aspect, own) in &likes {
         let mut examples = examples.to_vec();
         for (_, other) in likes.iter().filter(|&(other, _)| other != aspect) {
@@ -44,16 +45,15 @@ pub(super) fn search_each(
             for &i in other {
                 examples[i] = Example {
                     liked: false,
-                    belief: 0.0,
+                    belief: lowest,
                     importance: weight * examples[i].importance,
                     ..examples[i]
                 };
             }
         }
-        let own_sample = Sample::new(evidence.dataset.ontology(), examples).only(Head::Pinterest);
+        let own_sample = Sample::new(evidence.dataset.ontology(), examples).only([Head::Pinterest]);
         let induced = search(
             &own_sample,
-            strategy,
             &start.iter().filter(|c| c.head == Head::Pinterest).cloned().collect_vec(),
         );
         for (clause, trace) in induced.model.clauses.into_iter().zip(induced.traces) {
@@ -63,10 +63,9 @@ pub(super) fn search_each(
             }
         }
     }
-    let exceptions =
-        Sample::new(evidence.dataset.ontology(), examples.to_vec()).only(Head::Ninterest);
-    let draws = if evidence.only.is_some() { 0 } else { strategy.draws };
-    let mut induced = search(&exceptions, &Strategy { draws, ..strategy.clone() }, &found);
+    let exceptions = Sample::new(evidence.dataset.ontology(), examples.to_vec())
+        .only(evidence.only.is_none().then_some(Head::Ninterest));
+    let mut induced = search(&exceptions, &found);
     for (clause, trace) in induced.model.clauses.iter().zip(&mut induced.traces) {
         if let Some((_, first)) = traces.iter().find(|(body, _)| *body == clause.body) {
             trace.clone_from(first);

@@ -1,24 +1,26 @@
 //! A user's examples together with borrowed ones, and what a teacher makes of them.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rustc_hash::FxHashSet;
 
-use super::{Source, evidence::Evidence};
+use super::{HANDFUL, Source, evidence::Evidence};
 use crate::borrow::{Enlargement, Loan, Population};
 use crate::dataset::Label;
 use crate::induce::{Example, Ridge, Sample, Teacher};
 use crate::model::logistic;
 
-/// How far a belief moves from the label to the teacher's score. The rest of the label keeps what
-/// a linear teacher cannot say.
-const SMOOTHING: f64 = 0.75;
+/// Each label pulls its own log-odds like a fact of this strength that holds of it alone. That
+/// keeps some of what a linear teacher cannot say.
+const LABEL_PULL: f64 = 5.0;
+/// A user gets this many of the crowd's documents, divided by the number of their own labels.
+const CROWD_DOCUMENTS: usize = 20_000;
 
 /// The sample has the user's own examples, then the loans, then the crowd's documents.
 pub(super) struct Enlarged<'a> {
     pub evidence: &'a Evidence<'a>,
     pub sample: Sample<'a>,
-    /// Where the crowd's documents start. They have no importance until a teacher has judged them.
-    crowd: usize,
+    /// The importance that the crowd's documents will have once a teacher has judged them.
+    awaited: Vec<f64>,
     /// The crowd's opinion of each example, from which a teacher starts.
     offsets: Vec<f64>,
 }
@@ -40,19 +42,23 @@ impl<'a> Enlarged<'a> {
         let training = training(evidence, held_out);
         examples
             .extend(population.loans(evidence.user, &training, steps).into_iter().map(borrowed));
-        let (crowd, start) = (population.crowd(steps), examples.len());
+        let (crowd, mut awaited) = (population.crowd(steps), Vec::new());
         if let Some(crowd) = crowd {
             let labelled = FxHashSet::from_iter(training.iter().map(|label| label.document));
-            let others = crowd.documents.iter().filter(|document| !labelled.contains(document));
-            examples.extend(
-                others.map(|&document| borrowed(Loan { document, liked: false, importance: 0.0 })),
-            );
+            for (document, importance) in
+                crowd.documents(CROWD_DOCUMENTS / evidence.labels.len().max(HANDFUL))
+            {
+                if !labelled.contains(&document) {
+                    examples.push(borrowed(Loan { document, liked: false, importance: 0.0 }));
+                    awaited.push(importance);
+                }
+            }
         }
+        let size = examples.len();
         let sample = Sample::new(dataset.ontology(), examples);
-        let sample = if let Some(head) = evidence.only { sample.only(head) } else { sample };
-        let offsets =
-            crowd.map_or_else(|| vec![0.0; start], |crowd| crowd.opinions(sample.index()));
-        Self { evidence, sample, crowd: start, offsets }
+        let sample = if let Some(head) = evidence.only { sample.only([head]) } else { sample };
+        let offsets = crowd.map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(sample.index()));
+        Self { evidence, sample, awaited, offsets }
     }
 
     pub fn borrowed(&self) -> usize {
@@ -61,34 +67,33 @@ impl<'a> Enlarged<'a> {
 
     /// Whether some examples await a teacher's judgement.
     pub fn has_crowd(&self) -> bool {
-        self.crowd < self.sample.examples().len()
+        !self.awaited.is_empty()
     }
 
     /// The dense model's log-odds for each example.
     pub fn consult(&self, teacher: &Teacher, ridge: f64) -> Vec<f64> {
-        let mut log_odds =
-            teacher.fit(self.sample.examples(), &self.offsets, Ridge::Selective(ridge)).log_odds;
+        let mut log_odds = teacher.judge(&self.sample, &self.offsets, Ridge::Selective(ridge));
         let shift = self.recalibration(&log_odds);
         log_odds.iter_mut().for_each(|own| *own += shift);
         log_odds
     }
 
-    /// Labels the crowd's documents by a teacher's log-odds and, with `smooth`, has clauses fitted
-    /// to those on all examples.
-    pub fn learn_from(&mut self, log_odds: &[f64], smooth: bool) {
+    /// Labels the crowd's documents by a teacher's log-odds.
+    pub fn label_crowd(&mut self, log_odds: &[f64]) {
         let middle = log_odds.iter().sum::<f64>() / log_odds.len() as f64;
-        for (position, (example, &log_odds)) in
-            self.sample.examples_mut().iter_mut().zip(log_odds).enumerate()
-        {
-            if position >= self.crowd {
-                *example = Example {
-                    belief: logistic(log_odds),
-                    importance: Loan::MOST,
-                    ..Example::new(example.facts, log_odds > middle)
-                };
-            } else if smooth {
-                example.belief += SMOOTHING * (logistic(log_odds) - example.belief);
-            }
+        let start = log_odds.len() - self.awaited.len();
+        let crowd = &mut self.sample.examples_mut()[start..];
+        for (example, &log_odds, &importance) in izip!(crowd, &log_odds[start..], &self.awaited) {
+            let liked = log_odds > middle;
+            *example = Example { liked, belief: logistic(log_odds), importance, ..*example };
+        }
+    }
+
+    /// Gives the other examples the beliefs of a teacher with this ridge.
+    pub fn smooth(&mut self, log_odds: &[f64], ridge: f64) {
+        let (labelled, pull) = (log_odds.len() - self.awaited.len(), (LABEL_PULL / ridge).min(1.5));
+        for (example, &log_odds) in izip!(&mut self.sample.examples_mut()[..labelled], log_odds) {
+            example.belief = logistic(log_odds + pull * (example.belief - logistic(log_odds)));
         }
     }
 

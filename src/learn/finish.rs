@@ -42,9 +42,9 @@ pub(super) fn round_weights(model: &mut UserModel) {
 /// The likes whose own, most specific clause already covers a dislike.
 pub(super) fn contradictions(Enlarged { evidence, sample, .. }: &Enlarged) -> Vec<Contradiction> {
     let labels = &evidence.labels;
-    let likes = labels.iter().zip(sample.examples()).filter(|(label, _)| label.liked);
+    let likes = labels.iter().zip(0..).filter(|(label, _)| label.liked);
     let contradictions = likes.filter_map(|(like, example)| {
-        let cover = sample.index().cover(&sample.index().body_of(example.facts));
+        let cover = sample.index().cover(&sample.index().body_of(example));
         let dislike = cover.ones().filter_map(|i| labels.get(i)).find(|label| !label.liked)?;
         Some(Contradiction { like: like.document, dislike: dislike.document })
     });

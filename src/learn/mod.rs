@@ -24,24 +24,29 @@
 mod aspects;
 mod audition;
 mod budget;
-mod distillation;
+
 mod enlarged;
 mod evidence;
+mod exceptions;
 mod finish;
+mod group_models;
 mod induction;
 mod labels;
 mod learner;
 mod pipeline;
 mod price;
 mod prior;
+mod pupil;
 mod report;
 mod run;
+mod stage;
 mod stand_ins;
 mod start;
 mod trial;
 mod trust;
 mod tuning;
 
+pub use group_models::GroupModels;
 pub use learner::{Goal, HANDFUL, Learner, Progress};
 pub use prior::{Prior, Priors};
 pub use report::{Contradiction, LearnError, Learned, NoClauses, Source, UserReport};

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::run::{Run, User, share_of_time};
 use super::{LearnError, Learned, Learner, Priors, Progress};
 use crate::dataset::{Dataset, Feedback};
+use crate::induce::Strategy;
 use crate::model::{Model, ModelError, UserModel};
 use crate::prolog::check;
 use crate::random::stream;
@@ -25,6 +26,7 @@ pub(super) fn run(
     let everyone = everyone
         .sorted_by_cached_key(|(user, _)| stream(learner.seed, user).next_u64())
         .collect_vec();
+    let strategy = &strategy(learner, dataset);
     let chosen = choose_users(&learner.users, &everyone)?;
 
     // Users whom the prior says nothing of are learned as if nobody had one.
@@ -38,7 +40,8 @@ pub(super) fn run(
                 users.len() as f64 / (chosen.len() - outcomes.len()) as f64,
             );
             let (own, tuning) = priors.with(dataset, |prior| {
-                Run { learner, dataset, prior, is_informed, deadline }.learn(&everyone, &users)
+                Run { learner, dataset, prior, is_informed, strategy, deadline }
+                    .learn(&everyone, &users)
             })?;
             outcomes.extend(own);
             tunings.extend(tuning);
@@ -54,6 +57,16 @@ pub(super) fn run(
     let checked =
         (learner.check).map(|extent| check(dataset, &claims, extent, learner.seed, progress));
     Ok(Learned { model, reports, tunings, checked: checked.transpose()? })
+}
+
+/// The learner's, with the categories that a person has named or rejected.
+fn strategy(learner: &Learner, dataset: &Dataset) -> Strategy {
+    let mut strategy = learner.strategy.clone();
+    if let Some(start) = &learner.start {
+        strategy.offered.extend(start.model.named_inventions(dataset.ontology()).cloned());
+        strategy.rejected.extend(start.model.rejected.iter().cloned());
+    }
+    strategy
 }
 
 fn choose_users<'u>(wanted: &[String], everyone: &[User<'u>]) -> Result<Vec<User<'u>>, LearnError> {

@@ -23,6 +23,8 @@ pub(super) struct Run<'a> {
     pub prior: &'a dyn Prior,
     /// Whether the prior may be other than uniform.
     pub is_informed: bool,
+    /// The learner's, with the categories that a person has named or rejected.
+    pub strategy: &'a Strategy,
     pub deadline: Option<Instant>,
 }
 
@@ -49,7 +51,7 @@ impl Run<'_> {
             run: self,
             tuning: tuning.as_ref(),
             population,
-            strategy: &self.strategy(),
+            strategy: self.strategy,
             deadline: None,
         };
         let (strategy, mut outcomes) = self.share_inventions(course, everyone, users)?;
@@ -84,16 +86,6 @@ impl Run<'_> {
         });
         strategy.offered.extend(shared);
         Ok((strategy, outcomes))
-    }
-
-    /// The learner's, with the categories that a person has named or rejected.
-    fn strategy(&self) -> Strategy {
-        let mut strategy = self.learner.strategy.clone();
-        if let Some(start) = &self.learner.start {
-            strategy.offered.extend(start.model.named_inventions(self.dataset.ontology()).cloned());
-            strategy.rejected.extend(start.model.rejected.iter().cloned());
-        }
-        strategy
     }
 
     pub fn is_weighted(&self, labels: &[Label]) -> bool {

@@ -1,7 +1,6 @@
 //! Learning on from an existing model.
 
-use super::evidence::Evidence;
-use crate::logic::covers;
+use super::enlarged::Enlarged;
 use crate::model::{Clause, Head, Model, UserModel};
 
 /// A model to start from. Its pinned clauses, its chosen names and its rejections stay, and so do
@@ -14,26 +13,48 @@ pub struct Start {
     pub template: Option<String>,
 }
 
+/// What one user's search starts from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    Nothing,
+    /// Their own earlier model.
+    Own(&'a UserModel),
+    /// Someone else's, or a group's.
+    Template(&'a UserModel),
+}
+
 impl Start {
-    /// A newcomer has too few labels to earn the template's clauses. They are pinned for the
-    /// search, unless the labels speak against them, and marked as borrowed.
+    pub(super) fn origin(&self, user: &str) -> Origin<'_> {
+        let users = self.model.users();
+        let template = self.template.as_ref().and_then(|name| users.get(name));
+        users
+            .get(user)
+            .map(Origin::Own)
+            .or(template.map(Origin::Template))
+            .unwrap_or(Origin::Nothing)
+    }
+}
+
+impl Origin<'_> {
+    /// A user has too few labels to earn a template's clauses. They are pinned for the search,
+    /// unless the labels speak against them, and marked as borrowed.
     ///
     /// With `is_plain` the bias will be 1 or -1, so their weights are scaled to keep their verdicts.
-    pub(super) fn clauses(&self, evidence: &Evidence, is_plain: bool) -> Vec<Clause> {
-        if let Some(own) = self.model.users().get(evidence.user) {
-            return own.clauses.clone();
-        }
-        let dataset = evidence.dataset;
-        let is_unopposed = |clause: &&Clause| {
-            let labels = evidence.labels.iter();
-            let covered = labels.filter(|l| {
-                covers(dataset.ontology(), &clause.body, dataset.document(l.document).facts)
-            });
-            covered.map(|l| l.weight * Head::of(l.liked).sign() * clause.head.sign()).sum::<f64>()
-                >= 0.0
+    pub fn clauses(
+        self,
+        Enlarged { evidence, sample, .. }: &Enlarged,
+        is_plain: bool,
+    ) -> Vec<Clause> {
+        let template = match self {
+            Self::Nothing => return Vec::new(),
+            Self::Own(model) => return model.clauses.clone(),
+            Self::Template(model) => model,
         };
-        let Some(template) = self.template_for(evidence.user) else {
-            return Vec::new();
+        let is_unopposed = |clause: &&Clause| {
+            let cover = sample.index().cover(&clause.body);
+            let covered = cover.ones().filter_map(|example| evidence.labels.get(example));
+            let balance: f64 = covered.map(|l| l.weight * Head::of(l.liked).sign()).sum();
+            balance * clause.head.sign() >= 0.0
         };
         let scale = if is_plain { template.bias.abs().max(0.01) } else { 1.0 };
         let scaled = |clause: &Clause| Clause {
@@ -43,13 +64,5 @@ impl Start {
             ..clause.clone()
         };
         template.clauses.iter().filter(is_unopposed).map(scaled).collect()
-    }
-
-    /// The template, if the user is a newcomer.
-    pub(super) fn template_for(&self, user: &str) -> Option<&UserModel> {
-        self.model
-            .users()
-            .get(self.template.as_ref()?)
-            .filter(|_| !self.model.users().contains_key(user))
     }
 }

@@ -21,6 +21,11 @@ impl<'a> Trial<'a> {
         Self { evidence, fold, examples: positions.iter().map(|&i| all[i]).collect(), positions }
     }
 
+    /// How many examples some trials hold out.
+    pub fn held_out(trials: &[Self]) -> usize {
+        trials.iter().map(|trial| trial.positions.len()).sum()
+    }
+
     /// Of the log-odds of a whole sample, those of the held-out examples.
     pub fn pick(&self, log_odds: &[f64]) -> Vec<f64> {
         self.positions.iter().map(|&position| log_odds[position]).collect()

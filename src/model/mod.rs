@@ -2,6 +2,7 @@
 
 mod clause;
 mod collection;
+mod decision;
 mod difference;
 mod inventions;
 mod proof;
@@ -9,6 +10,7 @@ mod user;
 
 pub use clause::{Clause, Head};
 pub use collection::{Definition, Model, ModelError};
+pub use decision::{Decision, base_rate};
 pub use difference::Change;
 pub use proof::{Proof, prove};
 pub use user::{Judgement, Policy, UserModel};

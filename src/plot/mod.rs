@@ -2,10 +2,9 @@
 
 mod axis;
 
+use axis::{Axis, tick};
 use itertools::Itertools;
 use plotters::{coord::Shift, prelude::*};
-
-use axis::{Axis, tick};
 
 pub type Error = DrawingAreaErrorKind<std::io::Error>;
 

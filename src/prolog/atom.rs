@@ -61,3 +61,8 @@ pub(super) fn float(value: f64) -> String {
     let point = if value.fract() == 0.0 { ".0" } else { "" };
     format!("{value}{point}")
 }
+
+/// A name as an atom that every Prolog reads alike.
+pub(super) fn portable_atom(name: &str) -> String {
+    Atom(&portable(name)).to_string()
+}

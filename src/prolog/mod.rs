@@ -9,7 +9,7 @@ mod notation;
 mod program;
 mod task;
 
-pub use atom::Atom;
+pub(crate) use atom::Atom;
 pub use background::{Background, BackgroundError};
 pub use check::{CheckError, Checked, Claim, Extent, check};
 pub use engine::EngineError;

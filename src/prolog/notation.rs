@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::atom::{Atom, float, integer_or_atom, portable};
+use super::atom::{float, integer_or_atom, portable, portable_atom};
 use crate::logic::{Body, Class, Fact, Ontology};
 use crate::model::{Clause, Definition, Model};
 use crate::taxonomy::{Concept, Taxonomy, Type};
@@ -116,7 +116,7 @@ impl<'a> Notation<'a> {
     /// The name of a user, a document or a definition.
     pub(super) fn name(&self, name: &str) -> String {
         match self.style {
-            Style::Atoms => Atom(&portable(name)).to_string(),
+            Style::Atoms => portable_atom(name),
             Style::Paper | Style::Numbers => integer_or_atom(name),
         }
     }
@@ -163,7 +163,7 @@ impl<'a> Notation<'a> {
     }
 
     /// A category, or the name of an invented one.
-    pub fn class(&self, class: &Class) -> String {
+    fn class(&self, class: &Class) -> String {
         match *class.members() {
             [category] => self.concept(&self.ontology.categories, category),
             _ => (self.model.name(&Definition::Any(class.clone())))

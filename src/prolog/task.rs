@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::atom::{Atom, portable};
+use super::atom::portable_atom;
 use crate::coverage::Index;
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::logic::{Body, Fact, Literal};
@@ -47,7 +47,7 @@ impl<'a> Task<'a> {
             self.training.len(),
         );
         for (fact, documents) in &self.features {
-            let [ty, category] = self.names(*fact).map(atom);
+            let [ty, category] = self.names(*fact).map(portable_atom);
             let facts = documents
                 .iter()
                 .map(|&d| format!("a_CxT({}, {ty}, {category}).\n", self.document(d)));
@@ -100,10 +100,6 @@ impl<'a> Task<'a> {
     }
 
     fn document(&self, id: DocumentId) -> String {
-        atom(self.dataset.document(id).name)
+        portable_atom(self.dataset.document(id).name)
     }
-}
-
-fn atom(name: &str) -> String {
-    Atom(&portable(name)).to_string()
 }

@@ -52,6 +52,9 @@ impl Measure {
         Self::AveragePrecision, Self::LogLoss, Self::Wss95, Self::Clauses, Self::Literals, Self::Seconds,
     ];
 
+    /// All but [`Measure::Seconds`]: those that are the same in every run.
+    pub const UNTIMED: &[Self] = Self::ALL.split_at(Self::ALL.len() - 1).0;
+
     /// The name of its column.
     pub fn name(self) -> &'static str {
         self.names().0

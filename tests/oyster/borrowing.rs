@@ -145,3 +145,29 @@ fn likes_of_another_aspect_keep_clauses_apart_and_veto_nothing() {
     }
     assert_has(&scratch.ok("learn d --enlarge crowd").out, &["_$leisure"]);
 }
+
+#[test]
+fn a_large_population_shares_the_models_of_its_groups_and_keeps_what_is_personal() {
+    let mut world = world(240, 3, 150);
+    // One member also likes a category that the group has no opinion of.
+    let (ontology, hobby) = (world.dataset.ontology().clone(), "c3400");
+    for number in 0..12 {
+        let fact = ontology.fact("_", hobby).unwrap();
+        let document = world.dataset.classify(&format!("hobby{number}"), [fact]);
+        world.dataset.feedback["u1"].push(Label::new(document, true));
+    }
+    let learned = unchecked().learn(&world.dataset).unwrap();
+    assert!(learned.tunings[0].groups.is_some());
+    assert!(test_error(&learned.model, &world) < 0.01, "{}", test_error(&learned.model, &world));
+    let clauses = &learned.model.user("u2").unwrap().clauses;
+    assert!(clauses.iter().all(|clause| clause.borrowed && !clause.pinned));
+    let judged =
+        learned.model.user("u1").unwrap().judge(&ontology, &[ontology.fact("_", hobby).unwrap()]);
+    assert!(judged.verdict(Policy::default()));
+
+    let enlargements = vec![Enlargement::SimilarLikes, Enlargement::SimilarDislikes];
+    let alone = Learner { users: vec!["u2".into()], ..unchecked() };
+    assert_eq!(alone.learn(&world.dataset).unwrap().model.user("u2"), learned.model.user("u2"));
+    let ungrouped = Learner { enlargements, ..alone }.learn(&world.dataset).unwrap();
+    assert!(ungrouped.tunings[0].groups.is_none() && ungrouped.reports[0].borrowed > 0);
+}

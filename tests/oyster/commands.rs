@@ -106,3 +106,43 @@ fn bad_usage_exits_with_2_and_each_help_has_examples() {
         assert_has(&scratch.ok(&format!("{command} --help")).out, &["Examples:\n  oyster "]);
     }
 }
+
+#[test]
+fn every_command_with_verdicts_takes_a_policy_and_a_threshold() {
+    let scratch = Scratch::new();
+    // Every score is 0.45, and ann likes a smaller share of her documents than that.
+    scratch.write("m.pl", "bias(ann, -0.2).");
+    for (flags, verdict, recall) in [
+        ("", "-", "0"),
+        ("--threshold 0.4", "+", "1"),
+        ("--threshold base-rate", "+", "1"),
+        ("--policy strong", "-", "0"),
+        ("--policy weak", "+", "1"),
+    ] {
+        let run =
+            |command: &str| scratch.ok(&format!("{command} fixtures/library --user ann {flags}"));
+        assert_eq!(run("predict m.pl").rows()[0]["verdict"], verdict);
+        assert_eq!(run("search --query diving m.pl").rows()[0]["verdict"], verdict);
+        assert_has(&run("explain --document d001 m.pl").out, &[&format!("verdict {verdict}")]);
+        assert_eq!(run("evaluate --model m.pl").rows()[0]["recall"], recall);
+    }
+    scratch.refuses(
+        "predict m.pl fixtures/library --policy weak --threshold 0.3",
+        &["--policy score"],
+    );
+}
+
+#[test]
+fn a_sample_size_that_users_do_not_reach_is_noted() {
+    let scratch = Scratch::new();
+    assert_has(
+        &scratch.ok("evaluate fixtures/library --labels 50").err,
+        &["under 50 training labels"],
+    );
+    scratch.write(
+        "e.toml",
+        "labels = [20, 60]\ndatasets.w.generate = { labels = 40, test_labels = 20 }",
+    );
+    let notes = scratch.ok("experiment e.toml -o out").err;
+    assert!(notes.contains("under 60 training labels") && !notes.contains("under 20"), "{notes}");
+}

@@ -1,8 +1,9 @@
 //! Measures, splits, generated worlds, and the commands around them.
 
 use itertools::Itertools;
-use oyster::experiment::{Predictor, Threshold, WorldSpec};
+use oyster::experiment::{Predictor, WorldSpec};
 use oyster::formats::read_model;
+use oyster::model::Decision;
 use oyster::random::stream;
 use oyster::validation::{Estimate, Measure, PairedTest, Prediction, Protocol, Tally, holm};
 use rand::seq::SliceRandom;
@@ -82,7 +83,7 @@ fn shuffled_labels_score_at_chance() {
     let auc = |dataset: &oyster::dataset::Dataset| {
         let splits = Protocol::Folds(3).split(&dataset.feedback, 0);
         let users =
-            Predictor::Learner(unchecked().into()).evaluate(dataset, &splits, Threshold::At(0.5));
+            Predictor::Learner(unchecked().into()).evaluate(dataset, &splits, Decision::default());
         Estimate::of(users.unwrap().values().map(|user| user.measures()[&Measure::Auc]))
             .unwrap()
             .mean

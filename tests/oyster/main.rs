@@ -5,6 +5,7 @@ mod bad_input;
 mod borrowing;
 mod commands;
 mod community;
+mod distillation;
 mod editor;
 mod evaluation;
 mod experiment;

@@ -10,7 +10,8 @@ use oyster::learn::{Learner, Priors};
 use crate::support::{Scratch, assert_has, dataset, test_error, unchecked};
 
 fn world(label_noise: f64, ignorance_noise: f64) -> World {
-    let spec = WorldSpec { users: 4, groups: 4, labels: 2_000, queries: 187, ..Default::default() };
+    let spec =
+        WorldSpec { users: 12, groups: 12, labels: 2_000, queries: 187, ..Default::default() };
     WorldSpec { label_noise, ignorance_noise, ..spec }.generate().unwrap()
 }
 

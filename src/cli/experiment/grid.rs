@@ -12,7 +12,12 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::spec::{Source, Spec};
-use crate::cli::{contender::Contender, input::Labels, protocol::cut};
+use crate::cli::{
+    contender::Contender,
+    input::Labels,
+    output::say,
+    protocol::{cut, shortage},
+};
 use crate::dataset::Dataset;
 use crate::experiment::{Condition, Results, Row, WorldSpec};
 use crate::formats::replace_file;
@@ -113,6 +118,7 @@ impl<'a> Grid<'a> {
         for runs in runs.chunk_by(|a, b| a.source == b.source) {
             let source = &self.sources[runs[0].source];
             let loaded = Loaded::new(source)?;
+            self.note_shortages(&loaded, runs[0])?;
             runs.par_chunks(together).try_for_each(|runs| {
                 runs.iter().try_for_each(|run| {
                     let Condition { dataset, learner, .. } = &run.condition;
@@ -129,12 +135,25 @@ impl<'a> Grid<'a> {
         Ok(())
     }
 
+    fn note_shortages(&self, loaded: &Loaded, first: &Run) -> Result<()> {
+        if self.spec.labels.is_empty() {
+            return Ok(());
+        }
+        loaded.with_splits(first.seed, |_, splits| {
+            for note in self.spec.labels.iter().filter_map(|&labels| shortage(&splits, labels)) {
+                say!("note: dataset '{}': {note}", first.condition.dataset);
+            }
+            Ok(())
+        })
+    }
+
     fn rows(&self, run: &Run, dataset: &Dataset, splits: Vec<Split>) -> Result<Vec<Row>> {
         let (contender, seed) = (&self.contenders[run.contender], run.seed);
         let (dataset, splits) = (contender.view(dataset), cut(splits, run.condition.labels, seed));
         let predictor = contender.predictor(&dataset, run.predictions.as_deref(), seed)?;
         let is_generated = matches!(self.sources[run.source], Source::World(_));
-        let users = predictor.evaluate(&dataset, &splits, contender.threshold)?.into_iter();
+        let users =
+            predictor.evaluate(&dataset, &splits, contender.verdicts.decision()?)?.into_iter();
         Ok(users
             .map(|(user, own)| Row { seed, user, is_generated, measures: own.measures() })
             .collect())

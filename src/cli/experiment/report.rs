@@ -34,7 +34,7 @@ pub fn write(spec: &Spec, results: &Results, record: &Value, folder: &Path) -> R
     let tables = chain([means(spec, results)], tested.map(|&m| tests(spec, results, m)));
     let tables = tables.filter(|table| !table.rows.is_empty()).collect_vec();
     // Times differ from run to run, so they stand apart.
-    let (untimed, timed) = Measure::ALL.split_at(Measure::ALL.len() - 1);
+    let (untimed, timed) = (Measure::UNTIMED, &[Measure::Seconds][..]);
     let files = [
         ("results.tsv", tidy_rows(results, untimed)),
         ("times.tsv", tidy_rows(results, timed)),

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, Command};
-
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};

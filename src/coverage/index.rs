@@ -1,0 +1,192 @@
+//! The generalized facts of some documents, under the is-a order.
+
+use std::{borrow::Cow, sync::OnceLock};
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::columns::{Column, Columns};
+use super::{Cover, FactId, Lists};
+use crate::logic::{Body, Fact, Literal, Ontology};
+use crate::taxonomy::Concept;
+
+/// The facts that hold of some documents, generalized in every way, each with those documents.
+///
+/// Documents are numbered in the order given.
+#[derive(Debug)]
+pub struct Index {
+    /// In the order in which they were met, with the id of each.
+    met: IndexSet<Fact, FxBuildHasher>,
+    ids: Vec<FactId>,
+    /// In the order of their ids.
+    facts: Vec<Fact>,
+    parents: Lists,
+    columns: Columns,
+    /// For each document, its classifications and, once asked for, all that they imply.
+    classified: Lists,
+    holding: Vec<OnceLock<Vec<FactId>>>,
+}
+
+impl Index {
+    /// Indexes documents, each given by its classifications.
+    pub fn new<'a>(ontology: &Ontology, documents: impl IntoIterator<Item = &'a [Fact]>) -> Self {
+        let documents = Vec::from_iter(documents);
+        let expected = (32 * documents.len()).min(1 << 13);
+        let mut met = IndexSet::with_capacity_and_hasher(expected, FxBuildHasher);
+        let (mut classified, mut parents) = (Lists::new(), Lists::new());
+        for facts in &documents {
+            classified.push(facts.iter().map(|&fact| met.insert_full(fact).0 as u32));
+        }
+        while let Some(&fact) = met.get_index(parents.len()) {
+            parents.push(ontology.parents(fact).map(|above| met.insert_full(above).0 as u32));
+        }
+
+        // Each step up lowers the sum of the two concepts' numbers.
+        let keys = met.iter().zip(0..).map(|(fact, place): (_, u64)| {
+            ((fact.ty.index() + fact.category.index()) as u64) << 32 | place
+        });
+        let order = keys.sorted_unstable().map(|key| key as u32).collect_vec();
+        let mut ids = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(id, &place)| ids[place as usize] = id);
+        let id = |place: u32| ids[place as usize];
+        let (parents, classified) = (parents.picked(&order).mapped(id), classified.mapped(id));
+        Self {
+            facts: order.iter().map(|&place| met[place as usize]).collect(),
+            columns: Columns::new(&parents, &classified),
+            holding: vec![OnceLock::new(); documents.len()],
+            met,
+            ids,
+            parents,
+            classified,
+        }
+    }
+
+    /// The documents that `body` covers.
+    pub fn cover(&self, body: &Body) -> Cover {
+        let mut cover = self.everything();
+        for literal in body.literals() {
+            let mut columns =
+                literal.facts().filter_map(|fact| Some(&self.column(self.id(fact)?).cover));
+            let mut proved = columns.next().map_or_else(Default::default, Cow::Borrowed);
+            columns.for_each(|column| proved.to_mut().union_with(column));
+            cover.intersect_with(&proved);
+        }
+        cover
+    }
+
+    /// The [`lgg`](crate::logic::lgg) of `body` and some of the indexed documents, at least one.
+    ///
+    /// Invented categories give way to the given ones above them.
+    pub fn lgg(&self, ontology: &Ontology, body: &Body, documents: &[usize]) -> Body {
+        self.lowest(&self.common(&self.above(ontology, body), documents))
+    }
+
+    /// The facts that hold of at least `support` documents, two or more, but not of all. Of those
+    /// that hold of the same documents, only one that none of them lies below.
+    pub fn features(&self, support: usize) -> Vec<Fact> {
+        self.feature_ids(support).into_iter().map(|id| self.fact(id)).sorted_unstable().collect()
+    }
+
+    pub(crate) fn feature_ids(&self, support: usize) -> Vec<FactId> {
+        self.columns.distinct(support.max(2))
+    }
+
+    /// All documents.
+    pub(crate) fn everything(&self) -> Cover {
+        let mut cover = Cover::with_capacity(self.columns.documents);
+        cover.insert_range(..);
+        cover
+    }
+
+    /// The indexed facts that `body` implies, each before those above it.
+    pub(crate) fn above(&self, ontology: &Ontology, body: &Body) -> Vec<FactId> {
+        let mut starts = Vec::with_capacity(body.len());
+        let mut open = Vec::with_capacity(body.len());
+        for Literal { ty, class } in body.literals() {
+            match *class.members() {
+                [category] => open.push(Fact { ty: *ty, category }),
+                _ => open.extend(
+                    (class.minimal_upper_bounds(&ontology.categories).into_iter())
+                        .map(|category| Fact { ty: *ty, category }),
+                ),
+            }
+        }
+        // A fact that holds of no document is not indexed, but some above it are.
+        while let Some(fact) = open.pop() {
+            match self.id(fact) {
+                Some(id) => starts.push(id),
+                None => {
+                    open.extend(ontology.parents(fact));
+                    open.sort_unstable();
+                    open.dedup();
+                }
+            }
+        }
+        self.closure(&starts)
+    }
+
+    /// The facts that hold of a document, ordered as by `above`.
+    pub(crate) fn holding(&self, document: usize) -> &[FactId] {
+        self.holding[document].get_or_init(|| self.closure(&self.classified[document as u32]))
+    }
+
+    /// Those of `facts` that hold of all these documents.
+    pub(crate) fn common(&self, facts: &[FactId], documents: &[usize]) -> Vec<FactId> {
+        let mut common = facts.to_vec();
+        for &document in documents {
+            let mut holds = self.no_facts();
+            holds.extend(self.holding(document).iter().map(|&fact| fact as usize));
+            common.retain(|&fact| holds.contains(fact as usize));
+        }
+        common
+    }
+
+    fn closure(&self, starts: &[FactId]) -> Vec<FactId> {
+        let (mut seen, mut facts) = (self.no_facts(), Vec::with_capacity(128));
+        facts.extend(starts.iter().filter(|&&fact| !seen.put(fact as usize)));
+        let mut next = 0;
+        while let Some(&fact) = facts.get(next) {
+            facts.extend(self.parents(fact).iter().filter(|&&parent| !seen.put(parent as usize)));
+            next += 1;
+        }
+        facts.sort_unstable_by(|a, b| b.cmp(a));
+        facts
+    }
+
+    /// [`Body::of`] a document, in time linear in its generalized facts.
+    pub(crate) fn body_of(&self, document: usize) -> Body {
+        self.lowest(self.holding(document))
+    }
+
+    /// The conjunction of the lowest facts of an upward-closed list, ordered as by `above`.
+    pub(crate) fn lowest(&self, closed: &[FactId]) -> Body {
+        let mut implied = self.no_facts();
+        let lowest = closed.iter().filter(|&&fact| {
+            (self.parents(fact).iter()).for_each(|&parent| implied.insert(parent as usize));
+            !implied.contains(fact as usize)
+        });
+        Body::from_reduced(lowest.map(|&fact| self.fact(fact).into()))
+    }
+
+    /// An empty set with room for every fact.
+    pub(crate) fn no_facts(&self) -> Cover {
+        Cover::with_capacity(self.facts.len())
+    }
+
+    pub(crate) fn id(&self, fact: Fact) -> Option<FactId> {
+        self.met.get_index_of(&fact).map(|place| self.ids[place])
+    }
+
+    pub(crate) fn fact(&self, id: FactId) -> Fact {
+        self.facts[id as usize]
+    }
+
+    pub(crate) fn parents(&self, id: FactId) -> &[FactId] {
+        &self.parents[id]
+    }
+
+    pub(crate) fn column(&self, id: FactId) -> &Column {
+        self.columns.of(id)
+    }
+}
