@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, izip};
 
+use super::derivation::masses;
 use super::regression::{Regression, Room};
 use super::theory::{Hypothesis, Task};
 use super::{Induced, Operator, Sample, Search, Step, Truncation, Weighted};
@@ -39,13 +40,13 @@ impl Search<'_> {
         let covers = covers.chain(facts.iter().map(|&fact| &sample.index.column(fact).cover));
         let columns = sample.members(covers.clone());
         let leanings = izip!(leanings(sample, &columns), covers).skip(proposed.len());
-        let signs = proposed.iter().map(|clause| clause.head.sign()).chain(leanings.map(
-            |(head, cover)| {
-                let is_open =
-                    |head: &Head| sample.heads.contains(head) && !task.is_pinned(*head, cover);
-                head.filter(is_open).map_or(0.0, Head::sign)
-            },
-        ));
+        let fact_signs = leanings.map(|(head, cover)| {
+            let is_open =
+                |head: &Head| sample.heads.contains(head) && !task.is_pinned(*head, cover);
+            let is_new = proposed.iter().all(|clause| clause.cover != *cover);
+            head.filter(|head| is_new && is_open(head)).map_or(0.0, Head::sign)
+        });
+        let signs = proposed.iter().map(|clause| clause.head.sign()).chain(fact_signs);
         let sizes = proposed.iter().map(|clause| clause.body.len()).pad_using(columns.len(), |_| 1);
         let room = Room {
             size: literals,
@@ -76,7 +77,7 @@ impl Search<'_> {
         Induced::new(self.stop(clauses.len()), bias, clauses)
     }
 
-    /// The candidates that are more than one given category.
+    /// The candidates besides the single facts. No two cover the same examples.
     fn propose(&mut self, task: Task) -> Vec<Arc<Hypothesis>> {
         let (theory, everything) =
             (self.theory.edit(task, &[], None), self.sample.index.everything());
@@ -91,7 +92,7 @@ impl Search<'_> {
                 proposed.extend(self.hypothesis(task, head, vec![step]));
             }
         }
-        proposed
+        proposed.into_iter().unique_by(|clause| clause.cover.clone()).collect()
     }
 
     /// The clause of one fact, traced to the example of its class with the highest prior.
@@ -117,7 +118,7 @@ impl Search<'_> {
 
 /// For each column, the head under which it is true when read alone.
 fn leanings(sample: &Sample, columns: &Lists) -> Vec<Option<Head>> {
-    let [likes, dislikes] = super::derivation::masses(sample.examples.iter());
+    let [likes, dislikes] = masses(sample.examples.iter());
     let rate = likes / (likes + dislikes);
     let surprises = sample.examples.iter().map(|e| e.importance * (f64::from(e.liked) - rate));
     let sums = columns.sums(&surprises.collect_vec()).into_iter();

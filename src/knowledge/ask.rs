@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Knowledge;
+use super::{Knowledge, expertise::priors};
 use crate::coverage::Index;
 use crate::dataset::{Dataset, Document, DocumentId};
 use crate::logic::Ontology;
@@ -45,8 +45,8 @@ pub fn questions(
     let labelled = FxHashSet::from_iter(labels.map(|l| dataset.document(l.document).facts));
     let open = dataset.documents().filter(|d| !d.facts.is_empty() && !labelled.contains(d.facts));
     let (ids, facts): (Vec<_>, Vec<_>) = open.map(|d| (d.id, d.facts)).unzip();
-    let (priors, known) =
-        knowledge.measure(dataset, |of| (of.priors(user, &ids), of.knowledge(user, &ids)));
+    let known = knowledge.measure(dataset, |expertise| expertise.knowledge(user, &ids));
+    let priors = known.as_deref().map_or_else(|| vec![1.0; ids.len()], priors);
     let judged = model.judge_all(&Index::new(ontology, facts));
     let worth = |i: usize| 4.0 * judged[i].score() * (1.0 - judged[i].score()) * priors[i];
 

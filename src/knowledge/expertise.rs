@@ -78,13 +78,7 @@ impl Expertise<'_> {
 
     /// The [knowledge](Self::knowledge), raised so that none is zero and scaled to average 1.
     pub fn priors(&self, user: &str, documents: &[DocumentId]) -> Vec<f64> {
-        let knowledge = self.knowledge(user, documents).unwrap_or_default();
-        match knowledge.iter().sum::<f64>() / documents.len() as f64 {
-            mean if mean > 0.0 => {
-                knowledge.iter().map(|k| (k / mean + FLOOR) / (1.0 + FLOOR)).collect()
-            }
-            _ => vec![1.0; documents.len()],
-        }
+        priors(&self.knowledge(user, documents).unwrap_or_else(|| vec![0.0; documents.len()]))
     }
 
     fn topic(&self, category: Category) -> Cow<'_, Topic> {
@@ -93,15 +87,26 @@ impl Expertise<'_> {
             return Cow::Borrowed(topic);
         }
         let label = self.dataset.ontology().categories.label(category);
-        let senses = match (&self.settings.network, self.network.lexicon.senses(label)) {
-            (None, _) => synset_of(category).into_iter().collect(),
-            (Some(_), none) if none.is_empty() => self.network.activated_by(label),
-            (Some(_), senses) => senses,
-        };
+        let senses =
+            match self.settings.network.as_ref().map(|_| self.network.lexicon.senses(label)) {
+                None => synset_of(category).into_iter().collect(),
+                Some(none) if none.is_empty() => self.network.activated_by(label),
+                Some(senses) => senses,
+            };
         let topic = self.settings.metric.around(self.network, senses);
         match self.remembered.fetch_add(topic.len(), Relaxed) < REMEMBERED {
             true => Cow::Borrowed(slot.get_or_init(|| topic)),
             false => Cow::Owned(topic),
         }
+    }
+}
+
+/// The priors of documents of which a user has this knowledge.
+pub(super) fn priors(knowledge: &[f64]) -> Vec<f64> {
+    match knowledge.iter().sum::<f64>() / knowledge.len() as f64 {
+        mean if mean > 0.0 => {
+            knowledge.iter().map(|k| (k / mean + FLOOR) / (1.0 + FLOOR)).collect()
+        }
+        _ => vec![1.0; knowledge.len()],
     }
 }

@@ -48,10 +48,13 @@ impl GroupModels {
             Self { models: Vec::new(), usual: ((&losses).mean(), (&losses).std_dev()) };
         let mut failures = 0;
         for batch in population.users().chunks(BATCH).take(FOUNDERS / BATCH) {
+            let outsiders = batch
+                .par_iter()
+                .filter(|(_, labels)| groups.choose(&sample(run, *labels)).is_none());
             let founded: Vec<_> =
-                batch.par_iter().map(|&user| groups.found(run, population, user)).collect();
-            failures += founded.iter().filter(|own| own.is_err()).count();
-            groups.models.extend(founded.into_iter().flatten().flatten());
+                outsiders.map(|&user| groups.found(run, population, user)).collect();
+            failures += founded.iter().filter(|model| model.is_none()).count();
+            groups.models.extend(founded.into_iter().flatten());
             if failures > groups.models.len() + BATCH || stage.is_out_of_time() {
                 return None;
             }
@@ -74,29 +77,21 @@ impl GroupModels {
         self.is_usual(loss, sample).then_some(best)
     }
 
-    /// For a user who is in no group yet, a model of the similar users. It is an error if that does
-    /// not suit the user either.
+    /// A model of the users who are similar to this one, if it suits this one too.
     fn found(
         &self,
         run: &Run,
         population: &Population,
         (user, labels): (&str, &[Label]),
-    ) -> Result<Option<UserModel>, ()> {
-        let own = sample(run, labels);
-        if self.choose(&own).is_some() {
-            return Ok(None);
-        }
-        let lenders =
-            Some(population.similar(user, labels)).filter(|own| own.len() >= FEWEST).ok_or(())?;
-        let pooled = lenders
-            .iter()
-            .flat_map(|labels| labels.iter().step_by(labels.len().div_ceil(LABELS / FEWEST)));
-        let pooled = sample(run, pooled.take(LABELS));
+    ) -> Option<UserModel> {
+        let lenders = Some(population.similar(user, labels)).filter(|own| own.len() >= FEWEST)?;
+        let pooled =
+            lenders.iter().flat_map(|own| own.iter().step_by(1 + own.len() * FEWEST / LABELS));
+        let (pooled, own) = (sample(run, pooled.take(LABELS)), sample(run, labels));
         let search = Search::new(&pooled, run.strategy, stream(run.learner.seed, user));
         let model = search.until(run.deadline).anneal(OBJECTIVE, 1).model;
-        (!model.clauses.is_empty() && self.is_usual(loss(&model, &own), &own))
-            .then_some(Some(model))
-            .ok_or(())
+        Some(model)
+            .filter(|model| !model.clauses.is_empty() && self.is_usual(loss(model, &own), &own))
     }
 
     fn is_usual(&self, loss: f64, sample: &Sample) -> bool {
@@ -121,11 +116,11 @@ fn loss(model: &UserModel, sample: &Sample) -> f64 {
     let uncovered = [false, true].map(|liked| log_loss(model.bias, liked));
     let each =
         izip!(sample.examples(), model.judge_all(sample.index())).map(|(example, judged)| {
-            example.importance
-                * match judged.pinterest + judged.ninterest {
-                    0 => uncovered[usize::from(example.liked)],
-                    _ => log_loss(judged.log_odds, example.liked),
-                }
+            let loss = match judged.pinterest + judged.ninterest {
+                0 => uncovered[usize::from(example.liked)],
+                _ => log_loss(judged.log_odds, example.liked),
+            };
+            example.importance * loss
         });
     each.sum()
 }

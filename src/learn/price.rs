@@ -3,11 +3,9 @@
 use rayon::prelude::*;
 
 use super::enlarged::Enlarged;
+use super::run::Run;
+use super::stage::{Rehearsal, Stage};
 use super::trial::{Forecast, Trial};
-use super::{
-    run::Run,
-    stage::{Rehearsal, Stage},
-};
 use crate::induce::{Operator, Search, Truncation, Weighted};
 use crate::random::stream;
 
@@ -75,9 +73,17 @@ impl<'a> Ladder<'a> {
     }
 
     /// The best price, or `None` if the teacher ranks better than clauses fitted to the labels.
-    ///
+    pub fn choose(&mut self) -> Option<Rung> {
+        let lowest = self.descend();
+        let best = self.ascend(lowest);
+        // On few labels a win is often luck, and its price is a far larger model.
+        let is_small = Trial::held_out(self.trials) < FEW_HELD_OUT;
+        let needed = if is_small { TEACHER_IS_OUT_OF_REACH } else { TEACHER_WINS };
+        (self.teachers_lead(&best) <= needed).then_some(best)
+    }
+
     /// A lower price wins if it is better by enough to make up for its larger models.
-    pub fn descend(&mut self) -> Option<Rung> {
+    fn descend(&mut self) -> Rung {
         let mut best = self.step(Weighted { price: PRICES[0], ridge: 0.5 });
         let mut ridge = best.objective.ridge;
         for (rung, &price) in PRICES.iter().enumerate().skip(1) {
@@ -94,7 +100,11 @@ impl<'a> Ladder<'a> {
                 break;
             }
         }
-        // A lower price may owe its win to the longer search, whose finds a higher one keeps.
+        best
+    }
+
+    /// A lower price may owe its win to the longer search, whose finds a higher one would keep.
+    fn ascend(&mut self, mut best: Rung) -> Rung {
         while best.objective.price < PRICES[0] && !self.is_out_of_time() {
             let higher =
                 self.step(Weighted { price: 2.0 * best.objective.price, ..best.objective });
@@ -104,10 +114,7 @@ impl<'a> Ladder<'a> {
             }
             best = Rung { halvings: best.halvings + 1, ..higher };
         }
-        // On few labels a win is often luck, and its price is a far larger model.
-        let is_small = Trial::held_out(self.trials) < FEW_HELD_OUT;
-        let needed = if is_small { TEACHER_IS_OUT_OF_REACH } else { TEACHER_WINS };
-        (self.teachers_lead(&best) <= needed).then_some(best)
+        best
     }
 
     fn is_out_of_time(&self) -> bool {

@@ -111,7 +111,7 @@ impl Run<'_> {
             return Ok(tuning);
         }
         let mut ladder = Ladder::new(self, &stage, &mut best);
-        let rung = ladder.descend();
+        let rung = ladder.choose();
         let may_group = tuning.borrowing.contains(&Enlargement::SimilarLikes)
             && self.learner.enlargements.contains(&Enlargement::Group);
         Ok(Tuning {

@@ -66,6 +66,7 @@ fn many_weak_reasons_get_a_teacher_whose_clauses_keep_limits_and_pins() {
     assert_eq!(learned.tunings[0].objective, None);
     let model = learned.model.user("u").unwrap();
     assert!((16..=24).contains(&model.literals()));
+    assert!(model.clauses.iter().map(|clause| &clause.body).all_unique());
     let ends = learned.reports[0].traces.iter().map(|steps| &steps.last().unwrap().body);
     assert!(ends.eq(model.clauses.iter().map(|clause| &clause.body)));
 
