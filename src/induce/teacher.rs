@@ -11,6 +11,9 @@ use crate::logic::Fact;
 use crate::model::{logistic, logit};
 
 const STEPS: usize = 8;
+/// The most that a step changes any log-odds. Where likes are rare the curvature is small, and a
+/// full Newton step can overshoot for good.
+const REACH: f64 = 4.0;
 
 /// The features of a sample.
 #[derive(Debug)]
@@ -107,6 +110,8 @@ impl Teacher {
                     + izip!(&direction, &ridges).map(|(d, ridge)| ridge * d * d).sum::<f64>();
             let step =
                 izip!(&slopes, &direction).map(|(s, d)| s * d).sum::<f64>() / (curvature + 1e-12);
+            let farthest = change.iter().map(|c| (step * (c - mean)).abs()).fold(0.0, f64::max);
+            let step = step * (REACH / farthest).min(1.0);
             izip!(&mut weights, &direction).for_each(|(weight, d)| *weight += step * d);
             izip!(&mut sums, &change).for_each(|(own, c)| *own += step * c);
             bias -= step * mean;

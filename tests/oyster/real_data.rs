@@ -16,3 +16,14 @@ fn review_teams_get_checked_models_that_swi_prolog_agrees_with() {
     assert!(model.users().values().all(|model| !model.clauses.is_empty()));
     Case::new(&cohen, &model).holds_in_swi("C.UTF-8");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn users_with_few_likes_get_no_wild_scores() {
+    let run = Scratch::new().ok("evaluate ../shared/data/debian-blends");
+    for row in run.rows() {
+        let [own, majority] =
+            ["log_loss", "majority_log_loss"].map(|c| row[c].parse::<f64>().unwrap());
+        assert!(own < majority + 0.05, "{}: {own} against {majority}", row["user"]);
+    }
+}
