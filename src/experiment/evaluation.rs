@@ -13,7 +13,7 @@ use crate::learn::{LearnError, Learner};
 use crate::logic::Body;
 use crate::model::{Clause, Decision, Head, Model, Policy, UserModel, base_rate, logit};
 use crate::taxonomy::Unknown;
-use crate::validation::{Measure, Measures, Prediction, Split, Tally};
+use crate::validation::{Measure, Measures, PairedTest, Prediction, Split, Tally};
 
 /// What makes the predictions.
 #[derive(Clone)]
@@ -84,6 +84,19 @@ impl Tested {
             measures.insert(measure, values.iter().sum::<f64>() / values.len() as f64);
         }
         measures
+    }
+
+    /// Tests the differences `a` - `b` over the users who have the measure in both evaluations.
+    /// `None` if there are not two of them.
+    pub fn compare(
+        a: &IndexMap<String, Self>,
+        b: &IndexMap<String, Self>,
+        measure: Measure,
+    ) -> Option<PairedTest> {
+        let value = |own: &Self| own.measures().get(&measure).copied();
+        let differences =
+            a.iter().filter_map(|(user, own)| Some(value(own)? - value(b.get(user)?)?));
+        PairedTest::of(&differences.collect_vec())
     }
 }
 
