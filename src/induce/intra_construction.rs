@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::{Operator, Round, siblings};
 use crate::coverage::{Cover, FactId, count_both};
-use crate::logic::{Body, Class, Fact, Literal, intra_construct, truncations};
+use crate::logic::{Body, Class, Fact, Literal, intra_construct};
 use crate::model::Head;
 
 /// Invents categories by [`intra_construct`].
@@ -71,13 +71,9 @@ fn offers(body: &Body, round: &Round) -> Vec<Body> {
     round.best(bodies.filter(|new| new != body), 2)
 }
 
-/// Drawn examples never lead to an invented category, so a body that has one is improved step by
-/// step: by a truncation, or by dropping a member or narrowing it to a child.
+/// The best body with a member of an invented category dropped, or narrowed to a child.
 fn repairs(body: &Body, round: &Round) -> Vec<Body> {
     let (ontology, literals) = (round.ontology(), body.literals());
-    if body.inventions().next().is_none() {
-        return Vec::new();
-    }
     let invented = literals.iter().filter(|literal| literal.class.is_invented());
     let members = invented.flat_map(|literal| iproduct!([literal], literal.class.members()));
     let narrowed = members.flat_map(|(literal, member)| {
@@ -89,7 +85,7 @@ fn repairs(body: &Body, round: &Round) -> Vec<Body> {
             Some(Body::new(ontology, rest.chain([Literal::new(literal.ty, class)])))
         })
     });
-    round.best(narrowed.chain(truncations(ontology, body)), 2)
+    round.best(narrowed, 1)
 }
 
 /// A greedy choice of facts below `literal` that keep the head's own examples of `body` and shed

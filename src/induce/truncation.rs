@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::{Operator, Round};
 use crate::coverage::FactId;
-use crate::logic::{Body, Fact};
+use crate::logic::{Body, Fact, truncations};
 
 /// Lifts and drops literals for as long as the objective gains.
 ///
-/// Every body that repeated [`truncations`](crate::logic::truncations) reach is a conjunction of
+/// Every body that repeated [`truncations`] reach is a conjunction of
 /// facts that the given body implies. The good ones are short, so this climbs from the empty
 /// conjunction, by adding, swapping and dropping such facts.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,14 @@ impl Operator for Truncation {
         let index = round.sample().index();
         let literals = best.iter().map(|&fact| index.fact(fact).into());
         Some(Body::new(round.ontology(), literals))
+    }
+
+    /// Drawn examples never lead to an invented category, so a body with one is lifted step by step.
+    fn revise(&self, body: &Body, round: &mut Round) -> Vec<Body> {
+        match body.inventions().next() {
+            Some(_) => round.best(truncations(round.ontology(), body), 2),
+            None => Vec::new(),
+        }
     }
 }
 
