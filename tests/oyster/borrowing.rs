@@ -45,7 +45,7 @@ fn the_dislikes_of_opposite_users_serve_as_likes() {
     };
     let (alone, opposite) =
         (error(&[]), error(&[Enlargement::OppositeDislikes, Enlargement::OppositeLikes]));
-    assert!(opposite < alone, "{opposite} against {alone}");
+    assert!(opposite < alone / 2.0, "{opposite} against {alone}");
 
     let (dataset, steps) = (&world.dataset, [Enlargement::OppositeDislikes]);
     let users = dataset.feedback.iter().map(|(user, labels)| (user.as_str(), &labels[..]));
