@@ -51,7 +51,7 @@ impl<'a> Population<'a> {
         seed: u64,
     ) -> Self {
         let labels = users.iter().map(|&(_, labels)| labels).collect_vec();
-        let lends = Enlargement::BORROWING[1..].concat().iter().any(|step| steps.contains(step));
+        let lends = steps.iter().any(|&step| step.borrows_examples() && step != Enlargement::Crowd);
         let random = &mut stream(seed, "crowd");
         let (neighbours, crowd) = rayon::join(
             || lends.then(|| Neighbours::new(dataset, &labels)),

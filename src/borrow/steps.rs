@@ -39,6 +39,11 @@ impl Enlargement {
         &[Self::OppositeDislikes, Self::OppositeLikes],
     ];
 
+    /// Whether it is one of [`Self::BORROWING`].
+    pub(crate) fn borrows_examples(self) -> bool {
+        Self::BORROWING.iter().any(|steps| steps.contains(&self))
+    }
+
     /// Whose examples they are.
     pub fn source(self) -> &'static str {
         match self {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::theory::{Hypothesis, Task, Theory};
-use super::{Example, Round, Search, Step, Strategy};
+use super::{Example, Round, Sample, Search, Step, Strategy};
 use crate::coverage::Cover;
 use crate::model::Head;
 use crate::random::Random;
@@ -72,13 +72,13 @@ impl<'a> Search<'a> {
         head: Head,
         mut steps: Vec<Step>,
     ) -> Option<Arc<Hypothesis>> {
-        let index = &self.sample.index;
+        let Sample { ontology, index, .. } = self.sample;
         let mut body = steps.last()?.body.clone();
         let cover = index.cover(&body);
         if task.objective.keeps_least_general() && body.inventions().next().is_none() {
             let examples =
                 cover.ones().filter(|&i| task.examples[i].importance > 0.0).collect_vec();
-            let lgg = index.lowest(&index.common(index.holding(*examples.first()?), &examples));
+            let lgg = index.lgg(ontology, &index.body_of(*examples.first()?), &examples);
             if lgg != body && lgg.len() <= self.strategy.max_literals {
                 body = lgg.clone();
                 match steps.iter().rposition(|step| step.body == lgg) {

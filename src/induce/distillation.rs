@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use itertools::{Itertools, izip};
 
-use super::derivation::masses;
 use super::regression::{Regression, Room};
 use super::theory::{Hypothesis, Task};
 use super::{Induced, Operator, Sample, Search, Step, Truncation, Weighted};
@@ -39,7 +38,7 @@ impl Search<'_> {
         let covers = proposed.iter().map(|clause| &clause.cover);
         let covers = covers.chain(facts.iter().map(|&fact| &sample.index.column(fact).cover));
         let columns = sample.members(covers.clone());
-        let leanings = izip!(leanings(sample, &columns), covers).skip(proposed.len());
+        let leanings = izip!(leanings(sample, self.masses, &columns), covers).skip(proposed.len());
         let fact_signs = leanings.map(|(head, cover)| {
             let is_open =
                 |head: &Head| sample.heads.contains(head) && !task.is_pinned(*head, cover);
@@ -117,8 +116,7 @@ impl Search<'_> {
 }
 
 /// For each column, the head under which it is true when read alone.
-fn leanings(sample: &Sample, columns: &Lists) -> Vec<Option<Head>> {
-    let [likes, dislikes] = masses(sample.examples.iter());
+fn leanings(sample: &Sample, [likes, dislikes]: [f64; 2], columns: &Lists) -> Vec<Option<Head>> {
     let rate = likes / (likes + dislikes);
     let surprises = sample.examples.iter().map(|e| e.importance * (f64::from(e.liked) - rate));
     let sums = columns.sums(&surprises.collect_vec()).into_iter();

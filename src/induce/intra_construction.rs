@@ -73,16 +73,16 @@ fn offers(body: &Body, round: &Round) -> Vec<Body> {
 
 /// The best body with a member of an invented category dropped, or narrowed to a child.
 fn repairs(body: &Body, round: &Round) -> Vec<Body> {
-    let (ontology, literals) = (round.ontology(), body.literals());
-    let invented = literals.iter().filter(|literal| literal.class.is_invented());
-    let members = invented.flat_map(|literal| iproduct!([literal], literal.class.members()));
-    let narrowed = members.flat_map(|(literal, member)| {
+    let ontology = round.ontology();
+    let invented = body.literals().iter().enumerate().filter(|(_, own)| own.class.is_invented());
+    let members =
+        invented.flat_map(|(i, literal)| iproduct!([i], [literal], literal.class.members()));
+    let narrowed = members.flat_map(|(i, literal, member)| {
         let children = ontology.categories.children(*member).iter().map(Some).chain([None]);
         children.filter_map(move |child| {
             let others = literal.class.members().iter().filter(|&other| other != member);
             let class = Class::any(&ontology.categories, others.chain(child).copied())?;
-            let rest = literals.iter().filter(|&other| other != literal).cloned();
-            Some(Body::new(ontology, rest.chain([Literal::new(literal.ty, class)])))
+            Some(body.replace(ontology, i, Some(Literal::new(literal.ty, class))))
         })
     });
     round.best(narrowed, 1)

@@ -15,7 +15,6 @@ mod lgg;
 mod objective;
 mod operator;
 mod regression;
-
 mod revision;
 mod round;
 mod sample;

@@ -33,6 +33,8 @@ pub(super) const PROGRESS: f64 = 1e-9;
 
 /// So many rounds in a row must bring nothing before an objective is given up.
 const PATIENCE: usize = 2;
+/// How often, at most, all clauses are revised and merged.
+const REVISIONS: usize = 8;
 
 impl<'a> Search<'a> {
     /// A search that has no clauses yet.
@@ -117,13 +119,13 @@ impl<'a> Search<'a> {
         let pinned = self.pinned.clone();
         let task = self.task(&pinned, objective);
         // One change may open the way for another.
-        for _ in 0..self.strategy.revisions {
+        for _ in 0..REVISIONS {
             if !(self.revise(task) | self.merge(task)) {
                 break;
             }
             self.grow(task, &self.sample.heads, 1);
         }
-        while self.strategy.revisions > 0 && self.merge(task) {}
+        while self.merge(task) {}
     }
 
     /// The log-odds of each example, were the present clauses fitted to `objective`.

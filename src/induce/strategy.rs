@@ -14,16 +14,12 @@ pub struct Strategy {
     pub max_clauses: usize,
     /// The most literals in a clause.
     pub max_literals: usize,
-
     /// Invented categories that cost no more than given ones, and are tried in every clause.
     pub offered: Vec<Class>,
     /// Categories that must not be invented.
     pub rejected: Vec<Class>,
     /// How many examples a round generalizes for each head.
     pub draws: usize,
-
-    /// How often, at most, all clauses are revised and merged.
-    pub revisions: usize,
 }
 
 impl Default for Strategy {
@@ -37,11 +33,9 @@ impl Default for Strategy {
             ],
             max_clauses: usize::MAX,
             max_literals: usize::MAX,
-
             offered: Vec::new(),
             rejected: Vec::new(),
             draws: 16,
-            revisions: 8,
         }
     }
 }

@@ -20,7 +20,6 @@ const OVERLAP: f64 = 0.2;
 /// so that no like becomes a reason against anything.
 pub(super) fn search_each(
     Enlarged { evidence, sample, .. }: &Enlarged,
-
     start: &[Clause],
     search: impl Fn(&Sample, &[Clause]) -> Induced,
 ) -> Option<Induced> {

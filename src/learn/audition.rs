@@ -33,9 +33,10 @@ pub(super) fn audition<'a>(
         let Some(own) = first.filter(|own| lead(own) > -1.0).map(|own| stage.perfect(own)) else {
             continue;
         };
-        if lead(&own) > gain && own.forecast.fits_better(&base.forecast, stage.trials) > fit {
+        let lead = lead(&own);
+        if lead > gain && own.forecast.fits_better(&base.forecast, stage.trials) > fit {
             gaining.push(own);
-        } else if lead(&own) > PROMISE * gain {
+        } else if lead > PROMISE * gain {
             open.extend(added);
         }
     }

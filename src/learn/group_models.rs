@@ -48,11 +48,14 @@ impl GroupModels {
             Self { models: Vec::new(), usual: ((&losses).mean(), (&losses).std_dev()) };
         let mut failures = 0;
         for batch in population.users().chunks(BATCH).take(FOUNDERS / BATCH) {
-            let outsiders = batch
-                .par_iter()
-                .filter(|(_, labels)| groups.choose(&sample(run, *labels)).is_none());
-            let founded: Vec<_> =
-                outsiders.map(|&user| groups.found(run, population, user)).collect();
+            let founded = batch.par_iter().filter_map(|&(user, labels)| {
+                let own = sample(run, labels);
+                groups
+                    .choose(&own)
+                    .is_none()
+                    .then(|| groups.found(run, population, (user, labels), &own))
+            });
+            let founded: Vec<_> = founded.collect();
             failures += founded.iter().filter(|model| model.is_none()).count();
             groups.models.extend(founded.into_iter().flatten());
             if failures > groups.models.len() + BATCH || stage.is_out_of_time() {
@@ -83,15 +86,17 @@ impl GroupModels {
         run: &Run,
         population: &Population,
         (user, labels): (&str, &[Label]),
+        own: &Sample,
     ) -> Option<UserModel> {
-        let lenders = Some(population.similar(user, labels)).filter(|own| own.len() >= FEWEST)?;
-        let pooled =
-            lenders.iter().flat_map(|own| own.iter().step_by(1 + own.len() * FEWEST / LABELS));
-        let (pooled, own) = (sample(run, pooled.take(LABELS)), sample(run, labels));
+        let lenders = Some(population.similar(user, labels)).filter(|all| all.len() >= FEWEST)?;
+        let pooled = lenders
+            .iter()
+            .flat_map(|theirs| theirs.iter().step_by(1 + theirs.len() * FEWEST / LABELS));
+        let pooled = sample(run, pooled.take(LABELS));
         let search = Search::new(&pooled, run.strategy, stream(run.learner.seed, user));
         let model = search.until(run.deadline).anneal(OBJECTIVE, 1).model;
         Some(model)
-            .filter(|model| !model.clauses.is_empty() && self.is_usual(loss(model, &own), &own))
+            .filter(|model| !model.clauses.is_empty() && self.is_usual(loss(model, own), own))
     }
 
     fn is_usual(&self, loss: f64, sample: &Sample) -> bool {

@@ -24,7 +24,6 @@
 mod aspects;
 mod audition;
 mod budget;
-
 mod enlarged;
 mod evidence;
 mod exceptions;

@@ -130,10 +130,7 @@ impl Run<'_> {
     /// The enlargements that may borrow examples, among so many users.
     pub fn borrowing_steps(&self, users: usize) -> Vec<Enlargement> {
         let Learner { borrow, enlargements, .. } = self.learner;
-        let steps = enlargements
-            .iter()
-            .copied()
-            .filter(|step| Enlargement::BORROWING.concat().contains(step));
+        let steps = enlargements.iter().copied().filter(|step| step.borrows_examples());
         steps.filter(|_| *borrow != Borrow::Off && users > 1).collect()
     }
 

@@ -57,7 +57,7 @@ impl Body {
     }
 
     /// The body with the literal at `index` dropped, or exchanged for another.
-    pub(super) fn replace(&self, ontology: &Ontology, index: usize, by: Option<Literal>) -> Self {
+    pub(crate) fn replace(&self, ontology: &Ontology, index: usize, by: Option<Literal>) -> Self {
         let (before, after) = (&self.literals[..index], &self.literals[index + 1..]);
         Self::new(ontology, before.iter().chain(after).cloned().chain(by))
     }
