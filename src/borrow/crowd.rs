@@ -1,66 +1,56 @@
 //! What all users' tastes have in common.
 
-use indexmap::IndexMap;
-use itertools::Itertools;
-use rand::seq::{IndexedRandom, SliceRandom};
-use rustc_hash::FxBuildHasher;
+use itertools::{Itertools, izip};
+use rustc_hash::FxHashMap;
 
-use super::population::{Loan, like_rate};
-use crate::coverage::Index;
-use crate::dataset::{Dataset, DocumentId, Label};
-use crate::induce::{Example, Lesson, Ridge, Sample, Teacher};
-use crate::model::logit;
-use crate::random::Random;
+use super::poll::{Poll, Vote};
+use crate::dataset::Dataset;
+use crate::induce::{Example, Lesson, Sample, Teacher};
+use crate::logic::Fact;
 
-/// With fewer users, their common taste would give away someone's own.
-pub(crate) const FEWEST: usize = 5;
-const LABELS: usize = 40_000;
-const LABELS_A_USER: usize = 100;
-/// How many labels the documents that a user gets may count as, together.
-const IMPORTANCE: f64 = 150.0;
-const RIDGE: Ridge = Ridge::Even(12.0);
+/// The ridges on a fact, on a user's readiness to like, on a kind, and on a degree of fame.
+const FACT: f64 = 30.0;
+const USER: f64 = 1.2;
+const KIND: f64 = 4.0;
+const FAME: f64 = 10.0;
 
 /// A dense model of how much more than their own average users like a document.
 #[derive(Debug)]
-pub struct Crowd {
+pub(crate) struct Crowd<'a> {
     lesson: Lesson,
-    /// A document for each way of being classified, with its number of labels. The commonest first.
-    documents: Vec<(DocumentId, f64)>,
+    /// For each kind of document in the poll, the log-odds that its facts leave unexplained.
+    reputations: FxHashMap<&'a [Fact], f64>,
 }
 
-impl Crowd {
-    pub(super) fn new(dataset: &Dataset, users: &[&[Label]], random: &mut Random) -> Option<Self> {
-        let mut users = Some(users.to_vec()).filter(|users| users.len() >= FEWEST)?;
-        users.shuffle(random);
-        let drawn = users.iter().flat_map(|labels| {
-            let offset = logit(like_rate(labels));
-            labels.choose_multiple(random, LABELS_A_USER).map(move |label| (label, offset))
-        });
-        let (labels, offsets): (Vec<&Label>, Vec<f64>) = drawn.take(LABELS).unzip();
-        let examples =
-            labels.iter().map(|l| Example::new(dataset.document(l.document).facts, l.liked));
+impl<'a> Crowd<'a> {
+    pub(super) fn new(dataset: &'a Dataset, poll: &Poll) -> Self {
+        let facts = |document| dataset.document(document).facts;
+        let examples = poll.votes.iter().map(|vote| Example::new(facts(vote.document), vote.liked));
         let sample = Sample::new(dataset.ontology(), examples.collect());
-        let lesson = Teacher::new(&sample).lesson(&sample, &offsets, RIDGE);
-        let mut alike = IndexMap::<_, _, FxBuildHasher>::default();
-        for Label { document, .. } in labels {
-            alike.entry(dataset.document(*document).facts).or_insert((*document, 0.0f64)).1 += 1.0;
+        // People seek out what others liked. Each doubling of its votes is a degree of fame.
+        let counts = poll.votes.iter().counts_by(|vote| vote.document);
+        let degrees = |vote: &Vote| 0..counts[&vote.document].ilog2() as usize;
+        let (users, kinds, fame) = (
+            poll.columns(|vote| [vote.user]),
+            poll.columns(|vote| [vote.kind]),
+            poll.columns(degrees),
+        );
+        let others = [(&users, USER), (&kinds, KIND), (&fame, FAME)];
+        let (lesson, [_, of_kind, of_degree]) = Teacher::new(&sample).lesson(&sample, FACT, others);
+        let reputations = izip!(&poll.kinds, kinds.iter(), of_kind).map(|(&kind, votes, own)| {
+            let reached = votes.iter().flat_map(|&vote| degrees(&poll.votes[vote as usize]));
+            let fame = reached.map(|degree| of_degree[degree]).sum::<f64>() / votes.len() as f64;
+            (facts(kind), own + fame)
+        });
+        Self { lesson, reputations: reputations.collect() }
+    }
+
+    /// For each example, log-odds that average 0.
+    pub fn opinions(&self, sample: &Sample) -> Vec<f64> {
+        let mut opinions = self.lesson.apply(sample.index());
+        for (opinion, example) in izip!(&mut opinions, sample.examples()) {
+            *opinion += self.reputations.get(example.facts).unwrap_or(&0.0);
         }
-        let documents = alike.into_values().sorted_by(|a, b| b.1.total_cmp(&a.1)).collect();
-        Some(Self { lesson, documents })
-    }
-
-    /// At most `size` documents of the kind that users label, with importances as they do so.
-    pub fn documents(&self, size: usize) -> impl Iterator<Item = (DocumentId, f64)> {
-        let documents = self.documents.iter().take(size);
-        let most = self.documents.first().map_or(1.0, |&(_, labels)| labels);
-        let all: f64 = documents.clone().map(|(_, labels)| labels).sum();
-        let scale = (Loan::MOST / most).min(IMPORTANCE / all);
-        documents.map(move |&(document, labels)| (document, scale * labels))
-    }
-
-    /// For each indexed document, log-odds that average 0.
-    pub fn opinions(&self, index: &Index) -> Vec<f64> {
-        let opinions = self.lesson.apply(index);
         let mean = opinions.iter().sum::<f64>() / opinions.len() as f64;
         opinions.into_iter().map(|opinion| opinion - mean).collect()
     }

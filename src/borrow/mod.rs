@@ -2,9 +2,12 @@
 
 mod crowd;
 mod neighbours;
+mod panel;
+mod poll;
 mod population;
+mod profile;
 mod steps;
 
-pub(crate) use crowd::FEWEST;
+pub(crate) use poll::FEWEST;
 pub use population::{Loan, Population};
 pub use steps::{Borrow, Enlargement};

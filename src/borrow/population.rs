@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Enlargement, crowd::Crowd, neighbours::Neighbours};
+use super::poll::{FEWEST, Poll};
+use super::{Enlargement, crowd::Crowd, neighbours::Neighbours, panel::Panel, profile::Profiler};
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::random::stream;
 
@@ -37,8 +39,9 @@ impl Loan {
 pub struct Population<'a> {
     dataset: &'a Dataset,
     users: Vec<(&'a str, &'a [Label])>,
-    neighbours: Option<Neighbours>,
-    crowd: Option<Crowd>,
+    profiler: Option<Profiler>,
+    tastes: Option<Neighbours>,
+    crowd: Option<(Crowd<'a>, Panel)>,
     seed: u64,
 }
 
@@ -52,17 +55,43 @@ impl<'a> Population<'a> {
     ) -> Self {
         let labels = users.iter().map(|&(_, labels)| labels).collect_vec();
         let lends = steps.iter().any(|&step| step.borrows_examples() && step != Enlargement::Crowd);
-        let random = &mut stream(seed, "crowd");
-        let (neighbours, crowd) = rayon::join(
-            || lends.then(|| Neighbours::new(dataset, &labels)),
-            || steps.contains(&Enlargement::Crowd).then(|| Crowd::new(dataset, &labels, random)),
+        let polls = steps.contains(&Enlargement::Crowd) && users.len() >= FEWEST;
+        let profiler = (lends || polls).then(|| Profiler::new(dataset, &labels));
+        let tastes = |profiler: &Profiler| {
+            Neighbours::new(labels.par_iter().map(|own| profiler.taste(own)).collect())
+        };
+        let crowd = |profiler: &Profiler| {
+            let poll = Poll::new(dataset, &labels, &mut stream(seed, "crowd"));
+            (Crowd::new(dataset, &poll), Panel::new(&poll, &labels, profiler))
+        };
+        let (tastes, crowd) = rayon::join(
+            || profiler.as_ref().filter(|_| lends).map(tastes),
+            || profiler.as_ref().filter(|_| polls).map(crowd),
         );
-        Self { dataset, users, neighbours, crowd: crowd.flatten(), seed }
+        Self { dataset, users, profiler, tastes, crowd, seed }
     }
 
     /// The crowd, if it is among `steps` and large enough.
-    pub(crate) fn crowd(&self, steps: &[Enlargement]) -> Option<&Crowd> {
-        self.crowd.as_ref().filter(|_| steps.contains(&Enlargement::Crowd))
+    pub(crate) fn crowd(&self, steps: &[Enlargement]) -> Option<&Crowd<'a>> {
+        self.crowd.as_ref().filter(|_| steps.contains(&Enlargement::Crowd)).map(|(crowd, _)| crowd)
+    }
+
+    /// At most `size` documents that the user is likely to meet next, each with its share. There
+    /// are some only where there is a crowd to judge them.
+    pub(crate) fn ahead(&self, user: &str, own: &[Label], size: usize) -> Vec<(DocumentId, f64)> {
+        let (is_other, is_new) = (|other: usize| self.users[other].0 != user, self.is_new(own));
+        let both = self.crowd.iter().zip(&self.profiler);
+        let likely = both.flat_map(|((_, panel), profiler)| {
+            panel.documents(&profiler.habits(own), is_other, size)
+        });
+        likely.filter(|&(document, _)| is_new(document)).collect()
+    }
+
+    /// Whether a document is classified unlike any of these.
+    fn is_new(&self, own: &[Label]) -> impl Fn(DocumentId) -> bool {
+        let facts = |document| self.dataset.document(document).facts;
+        let labelled = FxHashSet::from_iter(own.iter().map(|label| facts(label.document)));
+        move |document| !labelled.contains(facts(document))
     }
 
     /// What similar and opposite users lend to a user with these labels.
@@ -96,11 +125,8 @@ impl<'a> Population<'a> {
                 }
             }
         }
-        let labelled =
-            FxHashSet::from_iter(own.iter().map(|l| self.dataset.document(l.document).facts));
-        votes.retain(|&document, vote| {
-            *vote != 0.0 && !labelled.contains(self.dataset.document(document).facts)
-        });
+        let is_new = self.is_new(own);
+        votes.retain(|&document, vote| *vote != 0.0 && is_new(document));
         let loan = |(document, vote): (_, f64)| Loan {
             document,
             liked: vote > 0.0,
@@ -121,7 +147,8 @@ impl<'a> Population<'a> {
     }
 
     fn cosines(&self, user: &str, own: &[Label]) -> Vec<(usize, f64)> {
-        let cosines = self.neighbours.iter().flat_map(|neighbours| neighbours.cosines(own));
+        let both = self.tastes.iter().zip(&self.profiler);
+        let cosines = both.flat_map(|(tastes, profiler)| tastes.cosines(&profiler.taste(own)));
         cosines.filter(|&(other, _)| self.users[other].0 != user).collect()
     }
 }

@@ -38,6 +38,6 @@ pub use round::Round;
 pub use sample::{Example, Sample};
 pub use search::Search;
 pub use strategy::Strategy;
-pub(crate) use teacher::{Lesson, Ridge, Teacher};
+pub(crate) use teacher::{Lesson, Teacher};
 pub use truncation::Truncation;
 pub use weighted::Weighted;

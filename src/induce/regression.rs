@@ -7,7 +7,7 @@ use crate::coverage::Lists;
 
 /// Taking more columns than there is room for, and dropping the weakest, undoes greedy mistakes.
 const OVERSHOOT: f64 = 1.5;
-/// As a multiple of a row's mean importance.
+/// As a multiple of the importance of a row that is drawn by importance.
 const RIDGE: f64 = 0.3;
 /// The least share of the target's variance that a unit of size must explain.
 const WORTHWHILE: f64 = 0.002;
@@ -46,8 +46,7 @@ impl Regression<'_> {
             masses: self.columns.sums(self.importances),
             slopes: self.columns.sums(&deviations),
             price: WORTHWHILE * variance + 1e-9,
-            ridge: RIDGE * total
-                / rows().filter(|(importance, _)| **importance > 0.0).count().max(1) as f64,
+            ridge: RIDGE * self.importances.iter().map(|own| own * own).sum::<f64>() / total,
         };
         let chosen = self.backward(&moments, self.forward(&moments, room), room);
         let offset: f64 =

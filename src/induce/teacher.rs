@@ -23,15 +23,6 @@ pub struct Teacher {
     columns: Lists,
 }
 
-/// How strongly the weights are drawn towards zero.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ridge {
-    /// All alike.
-    Even(f64),
-    /// Less so, the better a feature tells the classes apart by itself.
-    Selective(f64),
-}
-
 /// A fitted dense model.
 #[derive(Clone, Debug)]
 pub struct Lesson {
@@ -54,34 +45,52 @@ impl Teacher {
         }
     }
 
-    /// For each example, the log-odds of a model that adds to `offsets`.
-    pub fn judge(&self, sample: &Sample, offsets: &[f64], ridge: Ridge) -> Vec<f64> {
+    /// For each example, the log-odds of a model that adds to `offsets`. The better a feature tells
+    /// the classes apart by itself, the less of the ridge it gets.
+    pub fn judge(&self, sample: &Sample, offsets: &[f64], ridge: f64) -> Vec<f64> {
+        let ridge = |_, evidence: f64| ridge / (evidence.abs() + 0.1);
         let (bias, weights) = self.fit(&sample.examples, offsets, ridge, STEPS);
         let mut log_odds = offsets.iter().map(|offset| offset + bias).collect_vec();
         add(&mut log_odds, &sample.index, self.facts.iter().copied().zip(weights));
         log_odds
     }
 
-    /// The same model, for other documents. It is fitted once for many, so with more care.
-    pub fn lesson(&self, sample: &Sample, offsets: &[f64], ridge: Ridge) -> Lesson {
-        let (_, weights) = self.fit(&sample.examples, offsets, ridge, 2 * STEPS);
-        Lesson {
-            weights: self.facts.iter().map(|&id| sample.index.fact(id)).zip(weights).collect(),
+    /// A model for other documents, fitted together with `others`: more features, as lists of
+    /// examples, with a ridge. Their weights are returned too.
+    pub fn lesson<const N: usize>(
+        mut self,
+        sample: &Sample,
+        ridge: f64,
+        others: [(&Lists, f64); N],
+    ) -> (Lesson, [Vec<f64>; N]) {
+        let mut ridges = vec![ridge; self.facts.len()];
+        for (columns, ridge) in others {
+            columns.iter().for_each(|column| self.columns.push(column.iter().copied()));
+            ridges.resize(self.columns.len(), ridge);
         }
+        let offsets = vec![0.0; sample.examples.len()];
+        // It is fitted once for many users, so with more care.
+        let (_, weights) =
+            self.fit(&sample.examples, &offsets, |feature, _| ridges[feature], 2 * STEPS);
+        let mut weights = weights.into_iter();
+        let facts = self.facts.iter().map(|&id| sample.index.fact(id));
+        let lesson = Lesson { weights: facts.zip(&mut weights).collect() };
+        (lesson, others.map(|(columns, _)| weights.by_ref().take(columns.len()).collect()))
     }
 
     /// The bias and the weights that minimize log-loss plus a ridge, by conjugate gradients.
+    /// `ridge` is given a feature, and the log-odds ratio that it has by itself.
     fn fit(
         &self,
         examples: &[Example],
         offsets: &[f64],
-        ridge: Ridge,
+        ridge: impl Fn(usize, f64) -> f64,
         steps: usize,
     ) -> (f64, Vec<f64>) {
         let examples = &examples
             [..examples.iter().rposition(|e| e.importance > 0.0).map_or(0, |last| last + 1)];
         let (rate, ridges, scales) = self.prepare(examples, ridge);
-        let (mut bias, mut weights) = (logit(rate), vec![0.0; self.facts.len()]);
+        let (mut bias, mut weights) = (logit(rate), vec![0.0; self.columns.len()]);
         let mut sums = offsets[..examples.len()].to_vec();
         let (mut direction, mut before) = (weights.clone(), (weights.clone(), f64::INFINITY));
         for _ in 0..steps {
@@ -122,22 +131,24 @@ impl Teacher {
     }
 
     /// The share of likes, and for each feature its ridge and the inverse of its likely curvature.
-    fn prepare(&self, examples: &[Example], ridge: Ridge) -> (f64, Vec<f64>, Vec<f64>) {
+    fn prepare(
+        &self,
+        examples: &[Example],
+        ridge: impl Fn(usize, f64) -> f64,
+    ) -> (f64, Vec<f64>, Vec<f64>) {
         let masses = examples.iter().map(|e| (e.importance, e.importance * e.belief));
         let (masses, likes): (Vec<_>, Vec<_>) = masses.unzip();
         let all = masses.iter().sum::<f64>() + 1.0;
         let rate = (likes.iter().sum::<f64>() + 0.5) / all;
         let odds = rate / (1.0 - rate);
-        let each =
-            izip!(self.columns.sums(&masses), self.columns.sums(&likes)).map(|(mass, likes)| {
+        let each = izip!(0.., self.columns.sums(&masses), self.columns.sums(&likes)).map(
+            |(feature, mass, likes)| {
                 let evidence =
-                    || ((likes + 2.0 * rate) / (mass - likes + 2.0 * (1.0 - rate)) / odds).ln();
-                let ridge = match ridge {
-                    Ridge::Even(ridge) => ridge,
-                    Ridge::Selective(ridge) => ridge / (evidence().abs() + 0.1),
-                };
+                    ((likes + 2.0 * rate) / (mass - likes + 2.0 * (1.0 - rate)) / odds).ln();
+                let ridge = ridge(feature, evidence);
                 (ridge, 1.0 / (ridge + 0.3 * rate * (1.0 - rate) * mass * (1.0 - mass / all)))
-            });
+            },
+        );
         let (ridges, scales) = each.unzip();
         (rate, ridges, scales)
     }

@@ -6,6 +6,8 @@ use crate::borrow::Enlargement;
 /// By how many standard errors each of [`Enlargement::BORROWING`] must rank better, and lower the
 /// log-loss. Single users' labels are noisier than the crowd's opinion, and cost more time.
 const GAINS: [(f64, f64); 3] = [(1.0, 1.5), (3.0, -3.0), (3.0, -3.0)];
+/// A teacher who saves only this share of the ranking errors has nothing that clauses would keep.
+const SLIGHT: f64 = 0.02;
 /// With this share of the gain, an enlargement may yet show all of it on more trials.
 const PROMISE: f64 = 0.25;
 
@@ -25,7 +27,7 @@ pub(super) fn audition<'a>(
     optional: &[Enlargement],
 ) -> Audition<'a> {
     let (mut gaining, mut open) = (Vec::new(), Vec::new());
-    let lead = |own: &Rehearsal| own.forecast.ranks_better(&base.forecast, stage.trials);
+    let lead = |own: &Rehearsal| own.forecast.ranks_better_by(SLIGHT, &base.forecast, stage.trials);
     for (pair, (gain, fit)) in Enlargement::BORROWING.into_iter().zip(GAINS) {
         let added = Vec::from_iter(pair.iter().copied().filter(|step| optional.contains(step)));
         let first = (!added.is_empty() && !stage.is_out_of_time())

@@ -1,12 +1,11 @@
 //! A user's examples together with borrowed ones, and what a teacher makes of them.
 
 use itertools::{Itertools, izip};
-use rustc_hash::FxHashSet;
 
 use super::{HANDFUL, Source, evidence::Evidence};
 use crate::borrow::{Enlargement, Loan, Population};
 use crate::dataset::Label;
-use crate::induce::{Example, Ridge, Sample, Teacher};
+use crate::induce::{Example, Sample, Teacher};
 use crate::model::logistic;
 
 /// Each label pulls its own log-odds like a fact of this strength that holds of it alone. That
@@ -14,12 +13,14 @@ use crate::model::logistic;
 const LABEL_PULL: f64 = 5.0;
 /// A user gets this many of the crowd's documents, divided by the number of their own labels.
 const CROWD_DOCUMENTS: usize = 20_000;
+/// How many labels they count as together, where clauses are fitted to labels.
+const CROWD_LABELS: f64 = 150.0;
 
 /// The sample has the user's own examples, then the loans, then the crowd's documents.
 pub(super) struct Enlarged<'a> {
     pub evidence: &'a Evidence<'a>,
     pub sample: Sample<'a>,
-    /// The importance that the crowd's documents will have once a teacher has judged them.
+    /// The share of each of the crowd's documents. They have no importance until a teacher has judged them.
     awaited: Vec<f64>,
     /// The crowd's opinion of each example, from which a teacher starts.
     offsets: Vec<f64>,
@@ -43,21 +44,17 @@ impl<'a> Enlarged<'a> {
         examples
             .extend(population.loans(evidence.user, &training, steps).into_iter().map(borrowed));
         let (crowd, mut awaited) = (population.crowd(steps), Vec::new());
-        if let Some(crowd) = crowd {
-            let labelled = FxHashSet::from_iter(training.iter().map(|label| label.document));
-            for (document, importance) in
-                crowd.documents(CROWD_DOCUMENTS / evidence.labels.len().max(HANDFUL))
-            {
-                if !labelled.contains(&document) {
-                    examples.push(borrowed(Loan { document, liked: false, importance: 0.0 }));
-                    awaited.push(importance);
-                }
+        if crowd.is_some() {
+            let size = CROWD_DOCUMENTS / evidence.labels.len().max(HANDFUL);
+            for (document, share) in population.ahead(evidence.user, &training, size) {
+                examples.push(borrowed(Loan { document, liked: false, importance: 0.0 }));
+                awaited.push(share);
             }
         }
         let size = examples.len();
         let sample = Sample::new(dataset.ontology(), examples);
         let sample = if let Some(head) = evidence.only { sample.only([head]) } else { sample };
-        let offsets = crowd.map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(sample.index()));
+        let offsets = crowd.map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(&sample));
         Self { evidence, sample, awaited, offsets }
     }
 
@@ -72,7 +69,7 @@ impl<'a> Enlarged<'a> {
 
     /// The dense model's log-odds for each example.
     pub fn consult(&self, teacher: &Teacher, ridge: f64) -> Vec<f64> {
-        let mut log_odds = teacher.judge(&self.sample, &self.offsets, Ridge::Selective(ridge));
+        let mut log_odds = teacher.judge(&self.sample, &self.offsets, ridge);
         let shift = self.recalibration(&log_odds);
         log_odds.iter_mut().for_each(|own| *own += shift);
         log_odds
@@ -83,17 +80,24 @@ impl<'a> Enlarged<'a> {
         let middle = log_odds.iter().sum::<f64>() / log_odds.len() as f64;
         let start = log_odds.len() - self.awaited.len();
         let crowd = &mut self.sample.examples_mut()[start..];
-        for (example, &log_odds, &importance) in izip!(crowd, &log_odds[start..], &self.awaited) {
-            let liked = log_odds > middle;
+        for (example, &log_odds, share) in izip!(crowd, &log_odds[start..], &self.awaited) {
+            let (liked, importance) = (log_odds > middle, (share * CROWD_LABELS).min(Loan::MOST));
             *example = Example { liked, belief: logistic(log_odds), importance, ..*example };
         }
     }
 
     /// Gives the other examples the beliefs of a teacher with this ridge.
+    ///
+    /// The crowd's documents then compete with no label, since the teacher has weighed those. Each
+    /// counts by how likely the user is to meet it.
     pub fn smooth(&mut self, log_odds: &[f64], ridge: f64) {
         let (labelled, pull) = (log_odds.len() - self.awaited.len(), (LABEL_PULL / ridge).min(1.5));
         for (example, &log_odds) in izip!(&mut self.sample.examples_mut()[..labelled], log_odds) {
             example.belief = logistic(log_odds + pull * (example.belief - logistic(log_odds)));
+        }
+        let all = Loan::MOST * self.awaited.len() as f64;
+        for (example, share) in izip!(&mut self.sample.examples_mut()[labelled..], &self.awaited) {
+            example.importance = share * all;
         }
     }
 

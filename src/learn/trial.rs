@@ -56,15 +56,20 @@ impl Forecast {
 
     /// By how many standard errors it ranks better than the other, after DeLong.
     pub fn ranks_better(&self, other: &Self, trials: &[Trial]) -> f64 {
-        let errors = |forecast: &Self| {
+        self.ranks_better_by(0.0, other, trials)
+    }
+
+    /// The same, beyond a saving of this share of the other's misordered pairs.
+    pub fn ranks_better_by(&self, share: f64, other: &Self, trials: &[Trial]) -> f64 {
+        let errors = |forecast: &Self, scale: f64| {
             let each = trials
                 .iter()
                 .zip(&forecast.0)
                 .flat_map(|(trial, own)| ranking_errors(&trial.examples, own));
-            each.collect_vec()
+            each.map(|error| scale * error).collect_vec()
         };
         // The errors count each misordered pair twice, once from either side.
-        excess(&errors(other), &errors(self)) / 2.0
+        excess(&errors(other, 1.0 - share), &errors(self, 1.0)) / 2.0
     }
 }
 
