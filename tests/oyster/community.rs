@@ -66,6 +66,24 @@ fn a_hidden_category_is_recovered_and_nothing_else_is_shared() {
 }
 
 #[test]
+fn a_shared_invention_is_accepted_unless_it_is_a_coincidence() {
+    let is_accepted = |members: [&str; 2], contexts: &[&str]| {
+        let name = members.join(" or ");
+        let clauses = ["ann", "bob"].iter().cartesian_product(contexts).map(|(user, context)| {
+            format!("pinterest({user}, 1, D) :- a_CxT(D, _$({context}+'{name}')).\n")
+        });
+        let model =
+            format!("invented('{name}', any([{}])).\n{}", members.join(", "), clauses.format(""));
+        let run = Scratch::new().write("m.pl", model).ok("refine m.pl fixtures/library");
+        run.rows().iter().any(|row| row["finding"] == "accepted" && row["concept"] == name)
+    };
+    assert!(!is_accepted(["compilers", "usability"], &["planning"]));
+    assert!(is_accepted(["compilers", "usability"], &["planning+ranking"]));
+    assert!(is_accepted(["compilers", "usability"], &["planning", "ranking"]));
+    assert!(is_accepted(["datalog", "prolog"], &["planning"]));
+}
+
+#[test]
 fn two_meanings_of_one_category_are_told_apart() {
     let scratch = Scratch::new();
     let documents = (0..60).map(|i| format!("d{i}\tjaguar\nd{i}\t{}\n", ["cars", "cats"][i % 2]));
