@@ -18,7 +18,8 @@ const FAME: f64 = 10.0;
 #[derive(Debug)]
 pub(crate) struct Crowd<'a> {
     lesson: Lesson,
-    /// For each kind of document in the poll, the log-odds that its facts leave unexplained.
+    /// For each kind of document, the log-odds that its facts leave unexplained. A kind with only
+    /// one vote has none, which would give that vote away.
     reputations: FxHashMap<&'a [Fact], f64>,
 }
 
@@ -37,11 +38,13 @@ impl<'a> Crowd<'a> {
         );
         let others = [(&users, USER), (&kinds, KIND), (&fame, FAME)];
         let (lesson, [_, of_kind, of_degree]) = Teacher::new(&sample).lesson(&sample, FACT, others);
-        let reputations = izip!(&poll.kinds, kinds.iter(), of_kind).map(|(&kind, votes, own)| {
-            let reached = votes.iter().flat_map(|&vote| degrees(&poll.votes[vote as usize]));
-            let fame = reached.map(|degree| of_degree[degree]).sum::<f64>() / votes.len() as f64;
-            (facts(kind), own + fame)
-        });
+        let reputations =
+            izip!(&poll.kinds, kinds.iter(), of_kind).filter_map(|(&kind, votes, own)| {
+                let reached = votes.iter().flat_map(|&vote| degrees(&poll.votes[vote as usize]));
+                let fame =
+                    reached.map(|degree| of_degree[degree]).sum::<f64>() / votes.len() as f64;
+                (votes.len() > 1).then(|| (facts(kind), own + fame))
+            });
         Self { lesson, reputations: reputations.collect() }
     }
 

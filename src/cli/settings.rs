@@ -3,12 +3,12 @@
 use std::{num::NonZeroUsize, time::Duration};
 
 use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, builder::RangedU64ValueParser};
 
 use super::metric::MetricSettings;
 use crate::borrow::{Borrow, Enlargement};
 use crate::induce::{Strategy, Weighted};
-use crate::learn::{Goal, Learner, Priors};
+use crate::learn::{Goal, Learner, Priors, READABLE};
 use crate::prolog::Extent;
 
 #[derive(Args)]
@@ -21,6 +21,9 @@ pub struct Settings {
     /// held-out training labels favour; lower prices give larger models
     #[arg(long, value_parser = non_negative)]
     price: Option<f64>,
+    /// The literals that a user's model should stay within; more of them can rank better
+    #[arg(long, value_name = "N", default_value_t = READABLE, value_parser = RangedU64ValueParser::<usize>::from(1..))]
+    size: usize,
     /// The most clauses for a user
     #[arg(long, value_name = "N")]
     max_clauses: Option<NonZeroUsize>,
@@ -116,6 +119,7 @@ impl Settings {
                 PriorName::Knowledge => Priors::Knowledge(self.metric.knowledge()?),
                 PriorName::Uniform => Priors::Uniform,
             },
+            size: self.size,
             budget: self.budget,
             borrow: self.borrow,
             enlargements: self.enlarge.clone().unwrap_or(Enlargement::ALL.into()),

@@ -33,7 +33,10 @@ impl Search<'_> {
         let (sample, pinned) = (self.sample, self.pinned.clone());
         let task = self.task(&pinned, &Self::DISTILLING);
         let proposed = self.propose(task);
-        let facts = if self.is_out_of_time() { &[] } else { sample.features() };
+        let mut facts = Vec::new();
+        if !self.is_out_of_time() {
+            facts.extend(sample.features().iter().copied().chain(sample.peculiarities()));
+        }
 
         let covers = proposed.iter().map(|clause| &clause.cover);
         let covers = covers.chain(facts.iter().map(|&fact| &sample.index.column(fact).cover));

@@ -39,6 +39,8 @@ pub struct Sample<'a> {
     pub(super) index: Index,
     /// The heads to learn.
     pub(super) heads: Vec<Head>,
+    /// How many of the last examples each stand for a kind of document, so that one is worth a clause.
+    kinds: usize,
     /// The logarithm of how many generalized facts hold of the examples, summed over the examples.
     ln_occurrences: f64,
     features: OnceLock<Vec<FactId>>,
@@ -58,6 +60,7 @@ impl<'a> Sample<'a> {
             examples,
             index,
             heads: Head::BOTH.into(),
+            kinds: 0,
             ln_occurrences: occurrences.ln(),
             features: OnceLock::new(),
         }
@@ -67,6 +70,16 @@ impl<'a> Sample<'a> {
     pub fn only(mut self, heads: impl IntoIterator<Item = Head>) -> Self {
         self.heads = heads.into_iter().sorted().dedup().collect();
         self
+    }
+
+    /// Has each of the last `kinds` examples stand for all documents that are classified like it.
+    pub(crate) fn ending_in_kinds(self, kinds: usize) -> Self {
+        Self { kinds, ..self }
+    }
+
+    /// The same documents with other labels, to learn both heads.
+    pub(crate) fn relabelled(&self, examples: Vec<Example<'a>>) -> Self {
+        Self::new(self.ontology, examples).ending_in_kinds(self.kinds)
     }
 
     /// The examples, in the order given.
@@ -87,6 +100,14 @@ impl<'a> Sample<'a> {
     /// The facts that hold of two examples and of one in 500, one for each distinct column.
     pub(super) fn features(&self) -> &[FactId] {
         self.features.get_or_init(|| self.index.feature_ids(self.examples.len() / 500))
+    }
+
+    /// For each example that stands for a kind, a classification that it alone has.
+    pub(super) fn peculiarities(&self) -> impl Iterator<Item = FactId> {
+        self.examples.iter().rev().take(self.kinds).filter_map(|example| {
+            let mut own = example.facts.iter().filter_map(|&fact| self.index.id(fact));
+            own.find(|&fact| self.index.column(fact).support == 1)
+        })
     }
 
     /// For each cover, its examples that have any importance.

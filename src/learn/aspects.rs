@@ -50,7 +50,7 @@ pub(super) fn search_each(
                 };
             }
         }
-        let own_sample = Sample::new(evidence.dataset.ontology(), examples).only([Head::Pinterest]);
+        let own_sample = sample.relabelled(examples).only([Head::Pinterest]);
         let induced = search(
             &own_sample,
             &start.iter().filter(|c| c.head == Head::Pinterest).cloned().collect_vec(),
@@ -62,7 +62,8 @@ pub(super) fn search_each(
             }
         }
     }
-    let exceptions = Sample::new(evidence.dataset.ontology(), examples.to_vec())
+    let exceptions = sample
+        .relabelled(examples.to_vec())
         .only(evidence.only.is_none().then_some(Head::Ninterest));
     let mut induced = search(&exceptions, &found);
     for (clause, trace) in induced.model.clauses.iter().zip(&mut induced.traces) {

@@ -52,7 +52,7 @@ impl<'a> Enlarged<'a> {
             }
         }
         let size = examples.len();
-        let sample = Sample::new(dataset.ontology(), examples);
+        let sample = Sample::new(dataset.ontology(), examples).ending_in_kinds(awaited.len());
         let sample = if let Some(head) = evidence.only { sample.only([head]) } else { sample };
         let offsets = crowd.map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(&sample));
         Self { evidence, sample, awaited, offsets }

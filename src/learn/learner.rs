@@ -11,6 +11,9 @@ use crate::prolog::Extent;
 /// With fewer labels than this, none can be held out to choose a price.
 pub const HANDFUL: usize = 16;
 
+/// The default [`Learner::size`].
+pub const READABLE: usize = 24;
+
 /// Which objective each user's search pursues.
 #[derive(Clone, Default)]
 pub enum Goal {
@@ -45,6 +48,9 @@ pub struct Learner {
     pub goal: Goal,
     /// The operators, and the limits on clauses and literals.
     pub strategy: Strategy,
+    /// The literals that a user's model should stay within. A distilled one does, and fitting the
+    /// labels goes past them only for a clear gain.
+    pub size: usize,
     /// Which examples are kept, drawn for generalization and trusted.
     pub priors: Priors,
     /// The most labels to keep of each user.
@@ -74,6 +80,7 @@ impl Default for Learner {
         Self {
             goal: Goal::default(),
             strategy: Strategy::default(),
+            size: READABLE,
             priors: Priors::default(),
             budget: None,
             borrow: Borrow::default(),

@@ -46,7 +46,7 @@ mod trust;
 mod tuning;
 
 pub use group_models::GroupModels;
-pub use learner::{Goal, HANDFUL, Learner, Progress};
+pub use learner::{Goal, HANDFUL, Learner, Progress, READABLE};
 pub use prior::{Prior, Priors};
 pub use report::{Contradiction, LearnError, Learned, NoClauses, Source, UserReport};
 pub use start::Start;

@@ -13,9 +13,9 @@ use crate::random::stream;
 const PRICES: [f64; 6] = [1.0, 0.5, 0.25, 0.125, 0.0625, 0.03125];
 const MIN_RIDGE: f64 = 0.03125;
 /// A larger model must be better by a standard error for each so many literals that it adds.
-/// Two standard errors are enough as long as it stays within `READABLE` literals.
+/// Two standard errors are enough as long as it stays within the learner's size.
 const LITERALS_PER_ERROR: f64 = 4.0;
-pub(super) const READABLE: usize = 24;
+
 /// By how many standard errors the teacher must rank better than the clauses to be preferred, and
 /// by how many for the lower prices not to be tried.
 const TEACHER_WINS: f64 = 1.0;
@@ -43,6 +43,7 @@ pub(super) struct Ladder<'a> {
     searches: Vec<Search<'a>>,
     /// What the clauses have to match, unless the strategy rules distillation out.
     teacher: Option<&'a Forecast>,
+    size: usize,
 }
 
 impl<'a> Ladder<'a> {
@@ -60,6 +61,7 @@ impl<'a> Ladder<'a> {
             samples,
             searches: searches.collect(),
             teacher: truncates.then_some(forecast),
+            size: run.learner.size,
         }
     }
 
@@ -124,7 +126,7 @@ impl<'a> Ladder<'a> {
     /// The lead that makes up for a lower price's larger models.
     fn hurdle(&self, lower: &Rung, higher: &Rung) -> f64 {
         let added = (lower.literals - higher.literals).max(0.0);
-        let past_readable = (lower.literals - higher.literals.max(READABLE as f64)).max(0.0);
+        let past_readable = (lower.literals - higher.literals.max(self.size as f64)).max(0.0);
         (added / LITERALS_PER_ERROR + f64::from(self.is_ample())).min(2.0)
             + past_readable / LITERALS_PER_ERROR
     }

@@ -2,7 +2,7 @@
 
 use super::enlarged::Enlarged;
 use super::{Goal, Tuning, aspects, exceptions, finish, group_models};
-use super::{evidence::Evidence, induction::Course, price::READABLE, start::Origin};
+use super::{evidence::Evidence, induction::Course, start::Origin};
 use crate::borrow::Enlargement;
 use crate::induce::{Consistent, Induced, Objective, Sample, Search, Stop, Teacher, Weighted};
 use crate::model::{Clause, Head};
@@ -37,7 +37,9 @@ impl<'a> Pupil<'a> {
             Some(objective) => {
                 self.search(&enlarged, &objective, |own| own.anneal(objective, tuning.halvings))
             }
-            None => self.search(&enlarged, &Search::DISTILLING, |own| own.distil(READABLE)),
+            None => self.search(&enlarged, &Search::DISTILLING, |own| {
+                own.distil(self.course.run.learner.size)
+            }),
         };
         (enlarged, ("weighted", induced))
     }

@@ -8,6 +8,8 @@ use oyster::formats::model_text;
 use oyster::learn::Learner;
 use oyster::model::Policy;
 use oyster::prolog::export;
+use oyster::random::stream;
+use rand::seq::index::sample;
 
 use crate::support::{Scratch, assert_has, test_error, unchecked};
 
@@ -97,6 +99,35 @@ fn a_handful_of_labels_is_not_overridden_by_the_crowd() {
             .unwrap()
             .judge(dataset.ontology(), dataset.document(label.document).facts);
         assert_eq!(judgement.verdict(Policy::default()), label.liked);
+    }
+}
+
+#[test]
+fn the_crowd_spends_a_model_on_what_its_user_is_likely_to_meet() {
+    // Each user labels 16 of the 40 topics of one shelf, and everyone likes the even ones.
+    let (shelves, random) = (["law", "art"], &mut stream(0, "shelves"));
+    let topics = shelves.iter().cartesian_product(0..40);
+    let categories = topics.clone().map(|(shelf, i)| format!("{shelf}{i}\t{shelf}\n"));
+    let documents = topics
+        .cartesian_product(0..2)
+        .map(|((shelf, i), copy)| format!("{shelf}{i}.{copy}\t{shelf}{i}\n"));
+    let met = (0..60).flat_map(|user| sample(random, 40, 16).into_iter().map(move |i| (user, i)));
+    let labels = met
+        .map(|(user, i)| format!("u{user}\t{}{i}.0\t{}\n", shelves[user % 2], ["+", "-"][i % 2]));
+    let scratch = Scratch::new();
+    scratch
+        .write("d/categories.tsv", format!("category\tparent\n{}", categories.format("")))
+        .write("d/documents.tsv", format!("document\tcategory\n{}", documents.format("")))
+        .write("d/feedback.tsv", format!("user\tdocument\tlabel\n{}", labels.format("")))
+        .ok("learn d --size 10 --enlarge crowd -o m.pl");
+    let run = scratch.ok("clauses m.pl d");
+    for (user, shelf) in [("u0", "_$law"), ("u1", "_$art")] {
+        let own = run.rows().into_iter().filter(|row| row["user"] == user).collect_vec();
+        assert_eq!(own.len(), 10);
+        for row in own {
+            let topic: usize = row["body"].strip_prefix(shelf).expect(row["body"]).parse().unwrap();
+            assert_eq!(row["head"], ["pinterest", "ninterest"][topic % 2]);
+        }
     }
 }
 
