@@ -10,6 +10,7 @@ from features import matrices, read_documents, read_feedback
 from harness import SHARED, build_oyster, read_table, run
 
 DATA = SHARED / "data/movielens-small"
+SEEDS = range(1, 21)
 
 
 def mean_auc(seed: int, scratch: Path) -> float:
@@ -35,4 +36,4 @@ def mean_auc(seed: int, scratch: Path) -> float:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        print(f"AUC {np.mean([mean_auc(seed, Path(name)) for seed in (1, 2, 3)]):.3f}")
+        print(f"AUC {np.mean([mean_auc(seed, Path(name)) for seed in SEEDS]):.3f}")
