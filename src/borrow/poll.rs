@@ -6,7 +6,6 @@ use rustc_hash::FxBuildHasher;
 
 use crate::coverage::Lists;
 use crate::dataset::{Dataset, DocumentId, Label};
-
 use crate::random::Random;
 
 /// With fewer users, their common taste would give away someone's own.

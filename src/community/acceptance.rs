@@ -43,11 +43,8 @@ pub fn accepted<'a>(
             .sum()
     };
     let categories = &ontology.categories;
-    let candidates = candidates(categories, &grouping.model, members).chain(candidates(
-        categories,
-        model,
-        |_| 1,
-    ));
+    let pooled = candidates(categories, &grouping.model, members);
+    let candidates = pooled.chain(candidates(categories, model, |_| 1));
     let mut accepted = Vec::<(Accepted, BTreeSet<Category>)>::new();
     for (own, is_concept) in candidates.sorted_by_key(|(own, _)| !is_chosen(own)) {
         let leaves = match own.definition {

@@ -20,7 +20,7 @@ const CROWD_LABELS: f64 = 150.0;
 pub(super) struct Enlarged<'a> {
     pub evidence: &'a Evidence<'a>,
     pub sample: Sample<'a>,
-    /// The share of each of the crowd's documents. They have no importance until a teacher has judged them.
+    /// The share of each of the crowd's documents, which count only once a teacher has judged them.
     awaited: Vec<f64>,
     /// The crowd's opinion of each example, from which a teacher starts.
     offsets: Vec<f64>,
