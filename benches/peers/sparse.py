@@ -1,6 +1,7 @@
 """Per-user logistic regression on the splits of `benches/experiments/borrowing.toml`."""
 
 import tempfile
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,8 @@ from features import matrices, read_documents, read_feedback
 from harness import SHARED, build_oyster, read_table, run
 
 DATA = SHARED / "data/movielens-small"
-SEEDS = range(1, 21)
+SPEC = Path(__file__).parents[1] / "experiments/borrowing.toml"
+SEEDS: list[int] = tomllib.loads(SPEC.read_text())["seeds"]
 
 
 def mean_auc(seed: int, scratch: Path) -> float:

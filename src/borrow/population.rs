@@ -73,18 +73,29 @@ impl<'a> Population<'a> {
 
     /// The crowd, if it is among `steps` and large enough.
     pub(crate) fn crowd(&self, steps: &[Enlargement]) -> Option<&Crowd<'a>> {
-        self.crowd.as_ref().filter(|_| steps.contains(&Enlargement::Crowd)).map(|(crowd, _)| crowd)
+        self.polled(steps).map(|(crowd, _)| crowd)
     }
 
     /// At most `size` documents that the user is likely to meet next, each with its share. There
-    /// are some only where there is a crowd to judge them.
-    pub(crate) fn ahead(&self, user: &str, own: &[Label], size: usize) -> Vec<(DocumentId, f64)> {
+    /// are some only where there is a [crowd](Self::crowd) to judge them.
+    pub(crate) fn ahead(
+        &self,
+        user: &str,
+        own: &[Label],
+        steps: &[Enlargement],
+        size: usize,
+    ) -> Vec<(DocumentId, f64)> {
+        let Some(((_, panel), profiler)) = self.polled(steps).zip(self.profiler.as_ref()) else {
+            return Vec::new();
+        };
         let (is_other, is_new) = (|other: usize| self.users[other].0 != user, self.is_new(own));
-        let both = self.crowd.iter().zip(&self.profiler);
-        let likely = both.flat_map(|((_, panel), profiler)| {
-            panel.documents(&profiler.habits(own), is_other, size)
-        });
-        likely.filter(|&(document, _)| is_new(document)).collect()
+        let mut likely = panel.documents(&profiler.habits(own), is_other, size);
+        likely.retain(|&(document, _)| is_new(document));
+        likely
+    }
+
+    fn polled(&self, steps: &[Enlargement]) -> Option<&(Crowd<'a>, Panel)> {
+        self.crowd.as_ref().filter(|_| steps.contains(&Enlargement::Crowd))
     }
 
     /// Whether a document is classified unlike any of these.

@@ -19,9 +19,10 @@ use crate::text::count;
 
 /// Report where the taxonomy is too coarse, and write a dataset with the accepted inventions
 ///
-/// A row's finding is `accepted` (an invention that has a name, or that several users share and that joins siblings or shortens their clauses),
-/// `crowded` (a category with far more than its share of documents), or `disjoint` or `conflicting`
-/// (two users with equivalent aspects over such samples; a row for each of them).
+/// A row's finding is `accepted` (an invention that has a name, or that several users share and
+/// that joins siblings or shortens their clauses), `crowded` (a category with far more than its
+/// share of documents), or `disjoint` or `conflicting` (two users with equivalent aspects over such
+/// samples; a row for each of them).
 #[derive(Args)]
 #[command(after_help = "Examples:
   oyster refine model.pl fixtures/library -o refined

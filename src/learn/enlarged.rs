@@ -43,18 +43,17 @@ impl<'a> Enlarged<'a> {
         let training = training(evidence, held_out);
         examples
             .extend(population.loans(evidence.user, &training, steps).into_iter().map(borrowed));
-        let (crowd, mut awaited) = (population.crowd(steps), Vec::new());
-        if crowd.is_some() {
-            let size = CROWD_DOCUMENTS / evidence.labels.len().max(HANDFUL);
-            for (document, share) in population.ahead(evidence.user, &training, size) {
-                examples.push(borrowed(Loan { document, liked: false, importance: 0.0 }));
-                awaited.push(share);
-            }
-        }
+        let wanted = CROWD_DOCUMENTS / evidence.labels.len().max(HANDFUL);
+        let (ahead, awaited): (Vec<_>, Vec<_>) =
+            population.ahead(evidence.user, &training, steps, wanted).into_iter().unzip();
+        let unjudged = |document| borrowed(Loan { document, liked: false, importance: 0.0 });
+        examples.extend(ahead.into_iter().map(unjudged));
         let size = examples.len();
         let sample = Sample::new(dataset.ontology(), examples).ending_in_kinds(awaited.len());
         let sample = if let Some(head) = evidence.only { sample.only([head]) } else { sample };
-        let offsets = crowd.map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(&sample));
+        let offsets = population
+            .crowd(steps)
+            .map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(&sample));
         Self { evidence, sample, awaited, offsets }
     }
 
