@@ -38,7 +38,7 @@ impl Poll {
         let mut order = Vec::from_iter(0..users.len());
         order.shuffle(random);
         let drawn = order.into_iter().flat_map(|user| {
-            users[user].choose_multiple(random, LABELS_A_USER).map(move |label| (user, label))
+            users[user].sample(random, LABELS_A_USER).map(move |label| (user, label))
         });
         let mut kinds = IndexMap::<_, _, FxBuildHasher>::default();
         let votes = drawn.take(LABELS).map(|(user, &Label { document, liked, .. })| {

@@ -123,7 +123,7 @@ impl<'a> Population<'a> {
             let best = lenders.first().map_or(0.0, |&(_, cosine)| cosine);
             for &(other, cosine) in &lenders {
                 let (labels, their_rate) = (self.users[other].1, like_rate(self.users[other].1));
-                for label in labels.choose_multiple(random, LOANS / lenders.len()) {
+                for label in labels.sample(random, LOANS / lenders.len()) {
                     let liked = label.liked == (sign > 0.0);
                     // The lender's classes are reweighted to the user's proportions.
                     let [theirs, ours] = [(label.liked, their_rate), (liked, rate)]

@@ -121,7 +121,7 @@ fn closure<C: Concept>(
     seen: &mut Cover,
 ) -> impl Iterator<Item = Key> {
     let mut is_new = |concept: &C| *concept != C::TOP && !seen.put(concept.index());
-    let mut found = SmallVec::<[C; 128]>::from_iter(lowest.filter(&mut is_new));
+    let mut found = SmallVec::<C, 128>::from_iter(lowest.filter(&mut is_new));
     let mut next = 0;
     while let Some(&concept) = found.get(next) {
         taxonomy

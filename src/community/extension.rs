@@ -27,10 +27,7 @@ pub(super) struct Extension {
 impl Panel {
     pub fn new(dataset: &Dataset) -> Self {
         let documents = dataset.documents().map(|document| document.facts);
-        Self(Index::new(
-            dataset.ontology(),
-            documents.choose_multiple(&mut stream(0, "panel"), DOCUMENTS),
-        ))
+        Self(Index::new(dataset.ontology(), documents.sample(&mut stream(0, "panel"), DOCUMENTS)))
     }
 
     /// The documents that the model scores above its own average.

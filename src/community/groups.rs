@@ -56,7 +56,7 @@ pub fn groups<'a>(
                 format!("group{number}"),
                 members.iter().flat_map(|&i| dataset.labels(users[i].0)),
             );
-            (name, labels.copied().choose_multiple(&mut stream(learner.seed, "group"), LABELS))
+            (name, labels.copied().sample(&mut stream(learner.seed, "group"), LABELS))
         });
 
         let model = match Feedback::from_iter(pooled) {

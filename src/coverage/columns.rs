@@ -91,12 +91,12 @@ impl Columns {
     /// the walk is short.
     fn gather(&self, column: u32) -> Column {
         let mut cover = Cover::with_capacity(self.documents);
-        let mut open = SmallVec::<[u32; 32]>::from_slice(&[column]);
+        let mut open = SmallVec::<u32, 32>::inline([column]);
         while let Some(part) = open.pop() {
             match (part.checked_sub(self.documents as u32), self.computed[part as usize].get()) {
                 (None, _) => cover.insert(part as usize),
                 (_, Some(computed)) => cover.union_with(&computed.cover),
-                (Some(union), None) => open.extend_from_slice(&self.parts[union]),
+                (Some(union), None) => open.extend(&self.parts[union]),
             }
         }
         let support = count(&cover);

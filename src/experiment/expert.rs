@@ -1,6 +1,6 @@
 //! What a generated user knows, and searches for.
 
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{WorldSpec, planting::leaf};

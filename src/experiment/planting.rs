@@ -1,7 +1,7 @@
 //! Random taxonomies, hidden clauses, and documents that put those clauses to the test.
 
 use itertools::Itertools;
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::WorldSpec;

@@ -1,7 +1,7 @@
 //! A dataset generated from hidden models.
 
 use itertools::Itertools;
-use rand::Rng;
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::{WorldSpec, expert::Expert, planting};

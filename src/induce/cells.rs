@@ -18,7 +18,7 @@ pub struct Cell {
     pub offset: f64,
     /// Whether a pinned clause of M+, and of M-, covers it.
     pub pinned: [bool; 2],
-    clauses: SmallVec<[u32; 16]>,
+    clauses: SmallVec<u32, 16>,
 }
 
 impl Cell {
@@ -111,7 +111,7 @@ impl Partition {
             if *number == NONE {
                 *number = cells.len() as u32;
                 let Cell { offset, pinned, ref clauses, .. } = self.cells[old as usize];
-                let mut clauses = SmallVec::from_slice(clauses);
+                let mut clauses = clauses.clone();
                 if cover[i] {
                     clauses.push(position as u32);
                 }

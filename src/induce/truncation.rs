@@ -15,7 +15,7 @@ use crate::logic::{Body, Fact, truncations};
 pub struct Truncation;
 
 /// Facts in ascending order.
-pub(super) type Conjunction = SmallVec<[FactId; 4]>;
+pub(super) type Conjunction = SmallVec<FactId, 4>;
 
 impl Operator for Truncation {
     fn name(&self) -> &'static str {

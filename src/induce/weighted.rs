@@ -1,7 +1,6 @@
 //! The objective for noisy labels: a logistic model over clauses, each of which must pay its way.
 
 use nalgebra::{DMatrix, DVector};
-use smallvec::SmallVec;
 
 use super::{Cell, Fit, Objective, Stake, Standing, Term};
 use crate::model::{Head, logistic};
@@ -125,7 +124,7 @@ impl Objective for Weighted {
 /// One entry on the diagonal of a matrix's inverse, from its Cholesky factor.
 fn variance(lower: &DMatrix<f64>, i: usize) -> f64 {
     let size = lower.nrows();
-    let mut solution = SmallVec::<[f64; 32]>::from_elem(0.0, size);
+    let mut solution = smallvec::from_elem::<f64, 32>(0.0, size);
     solution[i] = 1.0;
     let squares = lower.as_slice().chunks(size).enumerate().skip(i).map(|(j, column)| {
         let own = solution[j] / column[j];

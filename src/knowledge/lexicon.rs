@@ -15,7 +15,7 @@ type Parts = u8;
 const ANY: Parts = Parts::MAX;
 
 /// The lemmas that a word may be a form of, and as which parts of speech.
-pub(super) type Lemmas = SmallVec<[(PhraseId, Parts); 2]>;
+pub(super) type Lemmas = SmallVec<(PhraseId, Parts), 2>;
 
 /// A trie over words.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ pub(super) struct Lexicon {
 
 #[derive(Clone, Debug, Default)]
 struct Phrase {
-    senses: SmallVec<[(SynsetId, Part); 2]>,
+    senses: SmallVec<(SynsetId, Part), 2>,
     continues: bool,
 }
 

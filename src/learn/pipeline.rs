@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use itertools::Itertools;
-use rand::RngCore;
+use rand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::run::{Run, User, share_of_time};

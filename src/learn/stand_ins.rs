@@ -23,7 +23,7 @@ pub(super) fn draw<'a>(
 ) -> Vec<Cow<'a, [Fact]>> {
     let wanted = (2 * labelled.len()).max(500);
     let unlabelled = dataset.documents().filter(|d| labelled.binary_search(&d.id).is_err());
-    let mut stand_ins = unlabelled.map(|d| Cow::from(d.facts)).choose_multiple(random, wanted);
+    let mut stand_ins = unlabelled.map(|d| Cow::from(d.facts)).sample(random, wanted);
     if stand_ins.len() < HARDLY_ANY {
         let categories = &dataset.ontology().categories;
         let leaves = categories.concepts().filter(|&c| categories.children(c).is_empty());

@@ -1,6 +1,6 @@
 //! Categories as literals name them: given by the taxonomy, or invented.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::taxonomy::{Category, Taxonomy};
 
@@ -10,7 +10,7 @@ use crate::taxonomy::{Category, Taxonomy};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Class {
     /// Not empty, sorted, and none below another: equal meanings are equal values.
-    members: SmallVec<[Category; 4]>,
+    members: SmallVec<Category, 4>,
 }
 
 impl Class {
@@ -60,7 +60,7 @@ impl Class {
 
 impl From<Category> for Class {
     fn from(category: Category) -> Self {
-        let members = smallvec![category];
+        let members = SmallVec::inline([category]);
         Self { members }
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Probe<'a> {
 }
 
 /// A clause's number, and the facts of a document that bear on it.
-type Case = (usize, SmallVec<[Fact; 2]>);
+type Case = (usize, SmallVec<Fact, 2>);
 
 /// Pairs that come to the same case are proved once.
 pub(super) fn confirm(dataset: &Dataset, probes: &[Probe]) -> Result<(), CheckError> {
@@ -68,7 +68,7 @@ fn bearing(
     Ontology { types, categories }: &Ontology,
     body: &Body,
     document: &[Fact],
-) -> SmallVec<[Fact; 2]> {
+) -> SmallVec<Fact, 2> {
     fn kept<C: Concept>(taxonomy: &Taxonomy<C>, own: C, mut named: impl Iterator<Item = C>) -> C {
         if named.any(|high| high != C::TOP && taxonomy.is_a(own, high)) { own } else { C::TOP }
     }

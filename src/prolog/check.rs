@@ -139,8 +139,8 @@ fn probes(claim: &Claim, quota: usize, seed: u64) -> impl Iterator<Item = Probe<
         let (covered, others): (Vec<_>, Vec<_>) = all.clone().partition(|&own| cover[own as usize]);
         let mut positions = covered
             .into_iter()
-            .choose_multiple(&mut random, (quota / 2).max(quota.saturating_sub(others.len())));
-        positions.extend(others.into_iter().choose_multiple(&mut random, quota - positions.len()));
+            .sample(&mut random, (quota / 2).max(quota.saturating_sub(others.len())));
+        positions.extend(others.into_iter().sample(&mut random, quota - positions.len()));
         Probe { claim, clause, positions }
     })
 }

@@ -25,7 +25,7 @@ pub struct TaxonomyBuilder {
 struct Draft {
     label: Option<String>,
     keywords: Vec<String>,
-    parents: SmallVec<[usize; 2]>,
+    parents: SmallVec<usize, 2>,
 }
 
 impl Default for TaxonomyBuilder {
@@ -86,7 +86,7 @@ impl TaxonomyBuilder {
         };
         for ((id, draft), &concept) in drafts {
             let parents = draft.parents.iter().map(|&parent| concept_of[parent]);
-            let parents: SmallVec<[C; 4]> = parents.sorted_unstable().collect();
+            let parents: SmallVec<C, 4> = parents.sorted_unstable().collect();
             for parent in &parents {
                 taxonomy.nodes[parent.index()].children.push(concept);
             }
@@ -117,7 +117,7 @@ impl TaxonomyBuilder {
     /// The drafts in depth-first order, each entered from the last of its parents.
     fn depth_first(&self) -> Result<Vec<usize>, Cycle> {
         let mut waiting = self.drafts.values().map(|d| d.parents.len()).collect_vec();
-        let mut children = vec![SmallVec::<[usize; 2]>::new(); waiting.len()];
+        let mut children = vec![SmallVec::<usize, 2>::new(); waiting.len()];
         let by_id = self.drafts.iter().enumerate();
         for (child, (_, draft)) in by_id.sorted_unstable_by_key(|&(_, (id, _))| id).rev() {
             draft.parents.iter().for_each(|&p| children[p].push(child));

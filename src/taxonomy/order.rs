@@ -19,8 +19,8 @@ pub struct Taxonomy<C> {
 pub(super) struct Node<C> {
     pub label: Option<String>,
     pub keywords: Vec<String>,
-    pub parents: SmallVec<[C; 4]>,
-    pub children: SmallVec<[C; 4]>,
+    pub parents: SmallVec<C, 4>,
+    pub children: SmallVec<C, 4>,
     /// Every concept from this one up to `last_certain` is at or below it.
     pub last_certain: C,
     /// No concept after `last_possible` is below it. In a tree the two are equal.
@@ -84,7 +84,7 @@ impl<C: Concept> Taxonomy<C> {
     /// The concept itself and all above it, each before its own ancestors.
     pub fn ancestors(&self, concept: C) -> impl Iterator<Item = C> {
         // Parents compare less than their children, so none comes up again once it has left.
-        let mut open = SmallVec::<[C; 16]>::from_slice(&[concept]);
+        let mut open = SmallVec::<C, 16>::inline([concept]);
         std::iter::from_fn(move || {
             let next = open.pop()?;
             for &parent in self.parents(next) {

@@ -8,7 +8,7 @@ use oyster::logic::Ontology;
 use oyster::model::{Clause, Head, Model, UserModel};
 use oyster::random::stream;
 use oyster::taxonomy::Taxonomy;
-use rand::Rng;
+use rand::RngExt;
 
 use crate::support::unchecked;
 
