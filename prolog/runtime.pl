@@ -56,7 +56,7 @@ a_CxT(Document, Type$Class) :-
     \+ \+ proves(Facts, Type, Class).
 
 %! proves(+Facts, @Type, @Class)
-%  Class is the top, a join, an invented category or a category.
+%  Class is the top, a join, a disjunction, an invented category or a category.
 proves(Facts, Type, Class) :-
     var(Class),
     !,
@@ -69,11 +69,14 @@ proves(Facts, Type, Left+Right) :-
     !,
     \+ \+ proves(Facts, Type, Left),
     proves(Facts, Type, Right).
-proves(Facts, Type, Class) :-
-    invented(Class, any(Members)),
+proves(Facts, Type, any(Members)) :-
     !,
     one_of(Member, Members),
     classified(Facts, Type, Member).
+proves(Facts, Type, Class) :-
+    invented(Class, Disjunction),
+    !,
+    proves(Facts, Type, Disjunction).
 proves(Facts, Type, Category) :-
     classified(Facts, Type, Category).
 

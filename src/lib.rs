@@ -5,9 +5,9 @@
 //! operators on clauses of your own, or at the [`tutorial`] to put an operator, an objective or a
 //! prior of your own into the search.
 //!
-//! Each module imports only from those before it: [`random`], [`taxonomy`], [`logic`], [`dataset`],
-//! [`coverage`], [`model`], [`validation`], [`induce`], [`knowledge`], [`borrow`], [`prolog`],
-//! [`formats`], [`learn`], [`community`], [`retrieval`], [`experiment`].
+//! Each module imports only from those before it: [`random`], [`deadline`], [`taxonomy`], [`logic`],
+//! [`dataset`], [`coverage`], [`model`], [`validation`], [`select`], [`induce`], [`knowledge`],
+//! [`borrow`], [`prolog`], [`formats`], [`learn`], [`community`], [`retrieval`], [`experiment`].
 
 #[cfg(feature = "proptest")]
 pub mod arbitrary;
@@ -18,11 +18,13 @@ pub mod cli;
 pub mod community;
 pub mod coverage;
 pub mod dataset;
+pub mod deadline;
 pub mod experiment;
 pub mod formats;
 pub mod induce;
 pub mod knowledge;
 pub mod learn;
+mod linear;
 pub mod logic;
 pub mod model;
 #[cfg(feature = "cli")]
@@ -30,6 +32,7 @@ mod plot;
 pub mod prolog;
 pub mod random;
 pub mod retrieval;
+pub mod select;
 pub mod taxonomy;
 mod text;
 pub mod validation;

@@ -1,60 +1,106 @@
-//! What all users' tastes have in common.
+//! Borrowing from everyone: their common taste, and the documents that a user is likely to meet.
+//!
+//! A few clauses cannot say all that the crowd knows, so they should say it of those documents.
 
+use indexmap::IndexSet;
 use itertools::{Itertools, izip};
-use rustc_hash::FxHashMap;
+use rand::seq::IndexedRandom;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::poll::{Poll, Vote};
-use crate::dataset::Dataset;
-use crate::induce::{Example, Lesson, Sample, Teacher};
+use super::source::{Borrower, Lenders, Loan, Source};
+use super::taste::{Taste, Vote};
+use super::{cosines::Cosines, steps::Enlargement, support::SUPPORT};
+use crate::induce::Sample;
 use crate::logic::Fact;
+use crate::random::stream;
 
-/// The ridges on a fact, on a user's readiness to like, on a kind, and on a degree of fame.
-const FACT: f64 = 30.0;
-const USER: f64 = 1.2;
-const KIND: f64 = 4.0;
-const FAME: f64 = 10.0;
+/// The most votes, and the most of one user.
+const VOTES: usize = 40_000;
+const VOTES_A_USER: usize = 100;
+/// A taste is fitted without each of so many blocks of users, so that a user's has seen none of
+/// their labels.
+const BLOCKS: usize = 8;
+/// A user gets this many documents divided by the number of their labels, up to the most.
+const DOCUMENTS: usize = 20_000;
+const MOST_DOCUMENTS: usize = 1_250;
+/// A voter's say is the exponential of this times the cosine of their habits with the user's.
+const FOCUS: f64 = 7.0;
+/// Every voter also gets this share of the mean say, as users stray from their habits.
+const STRAYING: f64 = 0.25;
 
-/// A dense model of how much more than their own average users like a document.
-#[derive(Debug)]
-pub(crate) struct Crowd<'a> {
-    lesson: Lesson,
-    /// For each kind of document, the log-odds that its facts leave unexplained. A kind with only
-    /// one vote has none, which would give that vote away.
-    reputations: FxHashMap<&'a [Fact], f64>,
+pub(super) struct Crowd<'a> {
+    lenders: &'a Lenders<'a>,
+    tastes: Vec<Taste<'a>>,
+    items: IndexSet<&'a [Fact], FxBuildHasher>,
+    /// The voters are the first users. These are the items of each, and their habits.
+    voted: Vec<Vec<usize>>,
+    habits: Cosines,
 }
 
 impl<'a> Crowd<'a> {
-    pub(super) fn new(dataset: &'a Dataset, poll: &Poll) -> Self {
-        let facts = |document| dataset.document(document).facts;
-        let examples = poll.votes.iter().map(|vote| Example::new(facts(vote.document), vote.liked));
-        let sample = Sample::new(dataset.ontology(), examples.collect());
-        // People seek out what others liked. Each doubling of its votes is a degree of fame.
-        let counts = poll.votes.iter().counts_by(|vote| vote.document);
-        let degrees = |vote: &Vote| 0..counts[&vote.document].ilog2() as usize;
-        let (users, kinds, fame) = (
-            poll.columns(|vote| [vote.user]),
-            poll.columns(|vote| [vote.kind]),
-            poll.columns(degrees),
-        );
-        let others = [(&users, USER), (&kinds, KIND), (&fame, FAME)];
-        let (lesson, [_, of_kind, of_degree]) = Teacher::new(&sample).lesson(&sample, FACT, others);
-        let reputations =
-            izip!(&poll.kinds, kinds.iter(), of_kind).filter_map(|(&kind, votes, own)| {
-                let reached = votes.iter().flat_map(|&vote| degrees(&poll.votes[vote as usize]));
-                let fame =
-                    reached.map(|degree| of_degree[degree]).sum::<f64>() / votes.len() as f64;
-                (votes.len() > 1).then(|| (facts(kind), own + fame))
-            });
-        Self { lesson, reputations: reputations.collect() }
+    pub fn new(lenders: &'a Lenders) -> Self {
+        let random = &mut stream(lenders.seed, "crowd");
+        let drawn = lenders.labels.iter().enumerate().flat_map(|(user, labels)| {
+            labels.sample(random, VOTES_A_USER).map(move |label| (user, label))
+        });
+        let mut items = IndexSet::default();
+        let votes = drawn.take(VOTES).map(|(user, label)| {
+            let (example, document) = (lenders.example(label), label.document);
+            let (item, _) = items.insert_full(example.facts);
+            (Vote { user, document, item }, example)
+        });
+        let (votes, examples): (Vec<_>, _) = votes.unzip();
+        let sample = Sample::new(lenders.dataset.ontology(), examples);
+        let tastes = (0..BLOCKS)
+            .into_par_iter()
+            .map(|block| Taste::new(&votes, &sample, |user| user % BLOCKS != block));
+
+        let by_user = votes.chunk_by(|a, b| a.user == b.user);
+        let voted = by_user.map(|own| own.iter().map(|vote| vote.item).unique().collect());
+        let voted = voted.collect_vec();
+        let habits =
+            lenders.labels[..voted.len()].par_iter().map(|own| lenders.profiler.habits(own));
+        Self {
+            lenders,
+            tastes: tastes.collect(),
+            items,
+            voted,
+            habits: Cosines::new(habits.collect()),
+        }
     }
 
-    /// For each example, log-odds that average 0.
-    pub fn opinions(&self, sample: &Sample) -> Vec<f64> {
-        let mut opinions = self.lesson.apply(sample.index());
-        for (opinion, example) in izip!(&mut opinions, sample.examples()) {
-            *opinion += self.reputations.get(example.facts).unwrap_or(&0.0);
+    /// The items that voters with the borrower's habits label most, with shares that add up to 1.
+    fn likely(&self, borrower: &Borrower) -> Vec<(&'a [Fact], f64)> {
+        let mut says = vec![1.0; self.voted.len()];
+        for (voter, cosine) in self.habits.with(&self.lenders.profiler.habits(borrower.labels)) {
+            says[voter] = f64::from(voter != borrower.user) * (FOCUS * cosine).exp();
         }
-        let mean = opinions.iter().sum::<f64>() / opinions.len() as f64;
-        opinions.into_iter().map(|opinion| opinion - mean).collect()
+        let stray = STRAYING * says.iter().sum::<f64>() / says.len() as f64;
+        let mut chances = vec![(0, 0.0f64); self.items.len()];
+        for (_, items, say) in izip!(0.., &self.voted, says).filter(|own| own.0 != borrower.user) {
+            for &item in items {
+                let (voters, chance) = &mut chances[item];
+                (*voters, *chance) = (*voters + 1, *chance + (say + stray) / items.len() as f64);
+            }
+        }
+        let size = (DOCUMENTS / borrower.labels.len().max(1)).min(MOST_DOCUMENTS);
+        let likeliest = izip!(&self.items, chances)
+            .filter_map(|(&item, (voters, chance))| (voters >= SUPPORT).then_some((item, chance)))
+            .k_largest_relaxed_by(size, |a, b| a.1.total_cmp(&b.1).then(b.0.cmp(a.0)));
+        let all: f64 = likeliest.clone().map(|(_, chance)| chance).sum();
+        likeliest.map(|(item, chance)| (item, chance / all)).collect()
+    }
+}
+
+impl Source for Crowd<'_> {
+    fn lend<'s>(&'s self, borrower: &Borrower, steps: &[Enlargement], loan: &mut Loan<'s>) {
+        if steps.contains(&Enlargement::Crowd) {
+            let labelled = borrower.labels.iter().map(|label| self.lenders.example(label).facts);
+            let labelled = FxHashSet::from_iter(labelled);
+            loan.taste = Some(&self.tastes[borrower.user % BLOCKS]);
+            loan.documents = self.likely(borrower);
+            loan.documents.retain(|(item, _)| !labelled.contains(item));
+        }
     }
 }

@@ -1,13 +1,20 @@
-//! Enlarging a user's sample with what other users said.
+//! What other users' labels can add to a user's own.
+//!
+//! Nothing is lent that fewer than [`SUPPORT`] of them support.
 
+mod cosines;
 mod crowd;
+mod groups;
 mod neighbours;
-mod panel;
-mod poll;
 mod population;
 mod profile;
+mod source;
 mod steps;
+mod support;
+mod taste;
+mod template;
 
-pub(crate) use poll::FEWEST;
-pub use population::{Loan, Population};
+pub(crate) use population::Population;
+pub(crate) use source::{Borrower, Lenders, Loan, MOST_IMPORTANCE};
 pub use steps::{Borrow, Enlargement};
+pub use support::SUPPORT;

@@ -1,42 +1,90 @@
-//! Finds users with similar and with opposite profiles, in time linear in the users.
+//! Borrowing from users of similar, and of opposite, taste.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 
-use super::profile::{Key, Profile};
+use super::source::{Borrower, Lenders, Loan, Source};
+use super::{cosines::Cosines, profile::like_rate, steps::Enlargement, template::template};
+use crate::dataset::Label;
+use crate::induce::Example;
+use crate::random::stream;
 
-/// The users who are listed for their high value of a concept, and for their low one.
-const LISTED: usize = 256;
+/// The most users who lend, and the size to which they enlarge a sample.
+const USERS: usize = 40;
+const LABELS: usize = 1_000;
+/// Users are similar from this cosine on, and opposite up to its negative, if that is a third of the best.
+const SIMILAR: f64 = 0.1;
 
-/// An inverted index over profiles.
-#[derive(Debug)]
-pub(super) struct Neighbours {
-    lists: FxHashMap<Key, Vec<(u32, f32)>>,
+/// The users, indexed by their tastes.
+pub(super) struct Neighbours<'a> {
+    pub lenders: &'a Lenders<'a>,
+    tastes: Cosines,
 }
 
-impl Neighbours {
-    pub fn new(profiles: Vec<Profile>) -> Self {
-        let mut lists = FxHashMap::<Key, Vec<_>>::default();
-        for (user, profile) in (0..).zip(profiles) {
-            for (key, value) in profile {
-                lists.entry(key).or_default().push((user, value as f32));
-            }
-        }
-        for list in lists.values_mut().filter(|list| list.len() > 2 * LISTED) {
-            list.sort_by(|a, b| a.1.total_cmp(&b.1));
-            list.drain(LISTED..list.len() - LISTED);
-        }
-        Self { lists }
+impl<'a> Neighbours<'a> {
+    pub fn new(lenders: &'a Lenders) -> Self {
+        let tastes = lenders.labels.par_iter().map(|own| lenders.profiler.taste(own));
+        Self { lenders, tastes: Cosines::new(tastes.collect()) }
     }
 
-    /// The cosines between a profile and those of the users, in no order.
-    /// In a large population only the most outspoken users are found, with smaller cosines.
-    pub fn cosines(&self, profile: &Profile) -> impl Iterator<Item = (usize, f64)> + use<> {
-        let mut cosines = FxHashMap::<u32, f64>::default();
-        for (key, own) in profile {
-            for &(user, theirs) in self.lists.get(key).into_iter().flatten() {
-                *cosines.entry(user).or_default() += own * f64::from(theirs);
-            }
+    /// The users nearest to these labels' taste or to its opposite, nearest first, each with the
+    /// cosine. Only those who are `eligible`, by their place and cosine, are considered.
+    pub fn nearest(
+        &self,
+        labels: &[Label],
+        eligible: impl Fn(usize, f64) -> bool,
+    ) -> Vec<(usize, f64)> {
+        let cosines = self.tastes.with(&self.lenders.profiler.taste(labels));
+        let mut nearest = cosines
+            .filter(|&(user, cosine)| eligible(user, cosine))
+            .k_largest_by(USERS, |a, b| a.1.abs().total_cmp(&b.1.abs()).then(b.0.cmp(&a.0)))
+            .collect_vec();
+        let least = nearest.first().map_or(0.0, |&(_, best)| SIMILAR.max(best.abs() / 3.0));
+        nearest.retain(|(_, cosine)| cosine.abs() >= least);
+        nearest
+    }
+}
+
+impl Source for Neighbours<'_> {
+    fn lend<'s>(&'s self, borrower: &Borrower, steps: &[Enlargement], loan: &mut Loan<'s>) {
+        use Enlargement::*;
+        let allows = |cosine: f64, liked: bool| {
+            let step = match (cosine > 0.0, liked) {
+                (true, true) => SimilarLikes,
+                (true, false) => SimilarDislikes,
+                (false, true) => OppositeLikes,
+                (false, false) => OppositeDislikes,
+            };
+            steps.contains(&step)
+        };
+        let wanted = LABELS.saturating_sub(borrower.labels.len());
+        if wanted == 0
+            || loan.template.is_some()
+            || !steps.iter().any(|own| Enlargement::NEIGHBOURS.contains(own))
+        {
+            return;
         }
-        cosines.into_iter().map(|(user, cosine)| (user as usize, cosine))
+        let nearest = self.nearest(borrower.labels, |user, cosine| {
+            user != borrower.user && (allows(cosine, true) || allows(cosine, false))
+        });
+        let (lenders, random) = (self.lenders, &mut stream(self.lenders.seed, "neighbours"));
+        let share = |rate: f64, liked: bool| if liked { rate } else { 1.0 - rate };
+        let own_rate = like_rate(borrower.labels);
+        let lent = nearest.iter().map(|&(user, cosine)| {
+            let (labels, their_rate) = (lenders.labels[user], like_rate(lenders.labels[user]));
+            let drawn = labels.sample(random, wanted / nearest.len());
+            let examples = drawn.filter(|label| allows(cosine, label.liked)).map(|label| {
+                let liked = label.liked == (cosine > 0.0);
+                // The lender's classes are reweighted to the borrower's proportions.
+                let balance = share(own_rate, liked) / share(their_rate, label.liked);
+                let importance = (cosine / nearest[0].1).abs() * balance.min(1.0);
+                let example = lenders.example(&Label { liked, ..*label });
+                Example { importance, ..example }
+            });
+            examples.collect()
+        });
+        let own = borrower.labels.iter().map(|label| lenders.example(label));
+        loan.template = template(lenders, lent.collect(), own).map(|(model, _)| model);
     }
 }

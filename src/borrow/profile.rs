@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::population::like_rate;
 use crate::coverage::Cover;
 use crate::dataset::{Dataset, Label};
 use crate::taxonomy::{Concept, Taxonomy};
@@ -50,7 +49,8 @@ impl Profiler {
             categories.chain(types.map(|key| !key)).collect()
         });
         let concepts: Vec<Vec<Key>> = concepts.collect();
-        let in_documents = shares(probes(&concepts, PROBES));
+        let by_name = dataset.documents_by_name();
+        let in_documents = shares(probes(&by_name, PROBES).map(|own| &concepts[own.id.index()]));
         let labels =
             probes(users, PROBES).flat_map(|own| probes(own, PROBES.div_ceil(users.len())));
         let in_labels = shares(labels.map(|label| &concepts[label.document.index()]));
@@ -90,6 +90,11 @@ impl Profiler {
             (key, (share - usual) / (usual + RARE).sqrt())
         }))
     }
+}
+
+/// The share of likes, with one label of either class added.
+pub(super) fn like_rate(labels: &[Label]) -> f64 {
+    (labels.iter().filter(|label| label.liked).count() as f64 + 1.0) / (labels.len() as f64 + 2.0)
 }
 
 /// At most `count` items, evenly spaced.

@@ -32,17 +32,9 @@ impl Enlargement {
         Self::Group,
     ];
 
-    /// Those that borrow examples, each with its dual.
-    pub(crate) const BORROWING: [&[Self]; 3] = [
-        &[Self::Crowd],
-        &[Self::SimilarLikes, Self::SimilarDislikes],
-        &[Self::OppositeDislikes, Self::OppositeLikes],
-    ];
-
-    /// Whether it is one of [`Self::BORROWING`].
-    pub(crate) fn borrows_examples(self) -> bool {
-        Self::BORROWING.iter().any(|steps| steps.contains(&self))
-    }
+    /// Those that borrow the labels of similar and of opposite users.
+    pub(crate) const NEIGHBOURS: [Self; 4] =
+        [Self::SimilarLikes, Self::SimilarDislikes, Self::OppositeDislikes, Self::OppositeLikes];
 
     /// Whose examples they are.
     pub fn source(self) -> &'static str {
@@ -50,7 +42,7 @@ impl Enlargement {
             Self::Aspects => "other aspects",
             Self::Crowd => "the crowd",
             Self::SimilarLikes | Self::SimilarDislikes => "similar users",
-            Self::OppositeDislikes | Self::OppositeLikes => "users of opposite taste",
+            Self::OppositeDislikes | Self::OppositeLikes => "opposite users",
             Self::Group => "groups",
         }
     }

@@ -56,9 +56,10 @@ impl Check {
         });
         let claims: Vec<Claim> = claims.collect();
         let (meter, extent) = (Meter::new(), self.sample.map_or(Extent::All, Extent::UpTo));
-        let checked = check(&dataset, &claims, extent, self.seed, move |done, total| {
-            meter.show(Progress { stage: "checking coverage in Prolog", done, total });
-        })?;
+        let checked =
+            check(&dataset, &claims, extent, self.seed, Default::default(), move |done, total| {
+                meter.show(Progress { stage: "checking coverage in Prolog", done, total });
+            })?;
 
         let notation = Notation::new(dataset.ontology(), &model);
         let mut table = self.format.table("user aspect head documents covered body")?;

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::{settings::Settings, verdicts::Verdicts};
+use super::settings::{Ablations, Settings};
+use super::verdicts::Verdicts;
 use crate::dataset::Dataset;
-use crate::experiment::{Ablation, Predictor, coarsened};
+use crate::experiment::{Predictor, coarsened};
 use crate::formats::{Reading, read_predictions};
 use crate::learn::Learner;
 
@@ -21,9 +22,8 @@ pub struct Contender {
     /// A baseline instead of the learner
     #[arg(long, value_enum)]
     baseline: Option<Baseline>,
-    /// Learn without this; can be repeated
-    #[arg(long, value_enum, value_name = "PART", value_delimiter = ',')]
-    without: Vec<Ablation>,
+    #[command(flatten)]
+    ablations: Ablations,
     /// Keep only so many levels of categories, and lift the documents to them
     #[arg(long, value_name = "N")]
     levels: Option<usize>,
@@ -46,7 +46,7 @@ impl Contender {
     pub fn view<'a>(&self, dataset: &'a Dataset) -> Cow<'a, Dataset> {
         let whole = Cow::Borrowed(dataset);
         let cut = self.levels.map_or(whole, |levels| Cow::Owned(coarsened(dataset, levels)));
-        self.without.iter().fold(cut, |dataset, ablation| ablation.simplify(dataset))
+        self.ablations.simplify(cut)
     }
 
     pub fn predictor(
@@ -61,11 +61,10 @@ impl Contender {
             }
             (_, Some(Baseline::Majority)) => Predictor::Majority,
             (_, Some(Baseline::Trivial)) => Predictor::Trivial,
-            (None, None) => {
-                let mut learner = Learner { check: None, seed, ..self.settings.learner()? };
-                self.without.iter().for_each(|ablation| ablation.restrict(&mut learner));
-                learner.into()
-            }
+            (None, None) => self
+                .ablations
+                .restrict(Learner { check: None, seed, ..self.settings.learner()? })
+                .into(),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! `oyster evaluate`
 
 use std::collections::BTreeMap;
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::Result;
 use clap::Args;
@@ -63,6 +63,7 @@ struct Summary {
 
 impl Evaluate {
     pub fn run(self) -> Result<()> {
+        let start = Instant::now();
         let named = [&self.model, &self.splitting.test, &self.contender.predictions];
         let inputs = chain(self.data.paths()?, named.into_iter().flatten().cloned());
         self.save_predictions.as_ref().map_or(Ok(()), |path| verify_output(path, inputs))?;
@@ -73,7 +74,7 @@ impl Evaluate {
             Labels::Needed
         })?;
         let dataset = self.contender.view(&dataset);
-        let (predictor, mut splits) = self.prepare(&dataset)?;
+        let (predictor, mut splits) = self.prepare(&dataset, start)?;
         self.users.verify(splits.iter().flat_map(|split| split.test.keys().map(String::as_str)))?;
         splits.iter_mut().for_each(|split| split.test.retain(|user, _| self.users.includes(user)));
 
@@ -98,7 +99,7 @@ impl Evaluate {
         self.print(tested.keys(), summaries.collect())
     }
 
-    fn prepare(&self, dataset: &Dataset) -> Result<(Predictor, Vec<Split>)> {
+    fn prepare(&self, dataset: &Dataset, start: Instant) -> Result<(Predictor, Vec<Split>)> {
         let seed = self.contender.settings.seed;
         let Some(path) = &self.model else {
             let mut predictor =
@@ -106,6 +107,8 @@ impl Evaluate {
             if let Predictor::Learner(learner) = &mut predictor {
                 let meter = Meter::new();
                 learner.progress = Arc::new(move |progress| meter.show(progress));
+                learner.time_limit =
+                    learner.time_limit.map(|own| own.saturating_sub(start.elapsed()));
             }
             return Ok((predictor, self.splitting.splits(&self.data, dataset, seed)?));
         };

@@ -24,7 +24,7 @@ pub struct Inventions {
     /// Give an invented category a new name
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set)]
     name: Vec<String>,
-    /// Reject an invented category: its clauses become one for each member
+    /// Reject an invented category: it loses its name, and is not learned again
     #[arg(long, value_name = "NAME")]
     reject: Option<String>,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! `oyster learn`
 
-use std::{path::PathBuf, sync::Arc, time::Instant};
+use std::{borrow::Cow, path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::Result;
 use clap::Args;
@@ -8,9 +8,10 @@ use clap::Args;
 use super::input::{Data, Labels, Users};
 use super::output::{Destination, say, verify_replaceable};
 use super::progress::Meter;
-use super::settings::{CheckName, Settings};
+use super::settings::{Ablations, CheckName, Settings};
 use super::summary;
 use crate::dataset::Dataset;
+use crate::experiment::Ablation;
 use crate::formats::model_text;
 use crate::learn::{Learner, Start};
 
@@ -40,6 +41,8 @@ pub struct Learn {
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
+    ablations: Ablations,
+    #[command(flatten)]
     data: Data,
 }
 
@@ -47,19 +50,24 @@ impl Learn {
     pub fn run(self) -> Result<()> {
         let start = Instant::now();
         self.destination.verify(self.data.paths()?)?;
-        let learner = self.settings.learner()?;
+        let learner = self.ablations.restrict(self.settings.learner()?);
         let dataset = self.data.read_with_queries(Labels::Needed)?;
-        let from = self.start(&dataset)?;
+        self.verify_replaceable(&dataset)?;
+        let dataset = self.ablations.simplify(Cow::Owned(dataset));
+        let from =
+            self.from.as_ref().map(|path| self.data.read_model(path, &dataset)).transpose()?;
         let meter = Meter::new();
         let learner = Learner {
             users: self.users.names.clone(),
             check: self.check.extent(),
-            start: from,
+            start: from.map(|model| Start { model, template: self.start_as.clone() }),
+            time_limit: learner.time_limit.map(|limit| limit.saturating_sub(start.elapsed())),
             trace: self.trace,
             progress: Arc::new(move |progress| meter.show(progress)),
             ..learner
         };
         let mut learned = learner.learn(&dataset)?;
+        let limits = learner.strategy.clone();
         drop(learner);
         let rules = self.data.background.as_ref().and_then(|path| path.file_name());
         learned.model.background = rules.map(|name| name.display().to_string());
@@ -68,11 +76,16 @@ impl Learn {
             summary::trace(&learned, &dataset);
         }
         self.destination.write(&model_text(&learned.model, &dataset))?;
-        summary::learned(&learned, &dataset, start.elapsed());
+        summary::learned(&learned, &dataset, &limits, start.elapsed());
+        if self.ablations.without.contains(&Ablation::Hierarchy) {
+            say!(
+                "note: the clauses were learned on flat taxonomies; other commands read them with the is-a edges"
+            );
+        }
         Ok(())
     }
 
-    fn start(&self, dataset: &Dataset) -> Result<Option<Start>> {
+    fn verify_replaceable(&self, dataset: &Dataset) -> Result<()> {
         let is_start = |path: &PathBuf| {
             self.from
                 .as_ref()
@@ -88,8 +101,6 @@ impl Learn {
                 path.display()
             );
         }
-        let model =
-            self.from.as_ref().map(|path| self.data.read_model(path, dataset)).transpose()?;
-        Ok(model.map(|model| Start { model, template: self.start_as.clone() }))
+        Ok(())
     }
 }

@@ -1,29 +1,31 @@
 //! The arguments that set up a learner.
 
-use std::{num::NonZeroUsize, time::Duration};
+use std::{borrow::Cow, num::NonZeroUsize, time::Duration};
 
 use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum, builder::RangedU64ValueParser};
+use clap::{Args, ValueEnum};
 
 use super::metric::MetricSettings;
 use crate::borrow::{Borrow, Enlargement};
+use crate::dataset::Dataset;
+use crate::experiment::Ablation;
 use crate::induce::{Strategy, Weighted};
-use crate::learn::{Goal, Learner, Priors, READABLE};
+use crate::learn::{Goal, Learner, Priors};
 use crate::prolog::Extent;
 
 #[derive(Args)]
 #[command(next_help_heading = "Learning")]
 pub struct Settings {
-    /// What the search minimizes
+    /// Which kind of model is learned
     #[arg(long, value_enum, default_value_t = ObjectiveName::Auto)]
     objective: ObjectiveName,
     /// Use the weighted objective at this price per nat of description, instead of the price that
     /// held-out training labels favour; lower prices give larger models
     #[arg(long, value_parser = non_negative)]
     price: Option<f64>,
-    /// The literals that a user's model should stay within; more of them can rank better
-    #[arg(long, value_name = "N", default_value_t = READABLE, value_parser = RangedU64ValueParser::<usize>::from(1..))]
-    size: usize,
+    /// The most literals for a user; more of them can rank better [default: 24 for a scorecard]
+    #[arg(long, value_name = "N")]
+    size: Option<NonZeroUsize>,
     /// The most clauses for a user
     #[arg(long, value_name = "N")]
     max_clauses: Option<NonZeroUsize>,
@@ -36,13 +38,13 @@ pub struct Settings {
     /// Keep only this many labels of each user, chosen by the prior
     #[arg(long, value_name = "N")]
     budget: Option<NonZeroUsize>,
-    /// Whether other users' examples and inventions are used
+    /// Whether other users' labels are used
     #[arg(long, value_enum, default_value_t)]
     borrow: Borrow,
     /// The steps that may enlarge a sample [default: all]
     #[arg(long, value_enum, value_name = "STEPS", value_delimiter = ',', num_args = 0..=1)]
     enlarge: Option<Vec<Enlargement>>,
-    /// Stop searching after this many seconds, with the best model so far
+    /// End the command after about this many seconds, with the best model so far
     #[arg(long, value_name = "S", value_parser = non_negative)]
     time_limit: Option<f64>,
     /// The same input and seed give the same result
@@ -50,6 +52,13 @@ pub struct Settings {
     pub seed: u64,
     #[command(flatten)]
     metric: MetricSettings,
+}
+
+#[derive(Args)]
+pub struct Ablations {
+    /// Learn without this; can be repeated
+    #[arg(long, value_enum, value_name = "PART", value_delimiter = ',')]
+    pub without: Vec<Ablation>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -62,12 +71,14 @@ enum PriorName {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum ObjectiveName {
-    /// Consistent for a user with under 16 labels, otherwise weighted
+    /// Whichever of the others suits each user's labels
     Auto,
     /// Cover every like and no dislike with few clauses, and the dual
     Consistent,
-    /// Minimize log-loss plus a price on description length; tolerates noise
+    /// Clauses fitted to the labels by log-loss plus a price on their length; tolerates noise
     Weighted,
+    /// A scorecard of one-literal clauses, fitted to a dense model; for many weak reasons
+    Distilled,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -96,10 +107,10 @@ impl CheckName {
 impl Settings {
     pub fn learner(&self) -> Result<Learner> {
         let limit = |limit: Option<NonZeroUsize>| limit.map_or(usize::MAX, usize::from);
-        let is_consistent = self.objective == ObjectiveName::Consistent;
         ensure!(
-            !is_consistent || self.price.is_none(),
-            "--price has no meaning with --objective consistent"
+            self.price.is_none()
+                || matches!(self.objective, ObjectiveName::Auto | ObjectiveName::Weighted),
+            "--price has no meaning with --objective consistent or distilled"
         );
         Ok(Learner {
             goal: match (self.objective, self.price) {
@@ -107,25 +118,38 @@ impl Settings {
                 (ObjectiveName::Auto, None) => Goal::Auto,
                 (ObjectiveName::Consistent, None) => Goal::Consistent,
                 (ObjectiveName::Weighted, None) => Goal::Weighted,
+                (ObjectiveName::Distilled, None) => Goal::Distilled,
             },
             strategy: Strategy {
                 max_clauses: limit(self.max_clauses),
+                size: self.size.map(usize::from),
                 max_literals: limit(self.max_literals),
                 ..Strategy::default()
             },
-            time_limit: (self.time_limit)
+            time_limit: self
+                .time_limit
                 .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
             priors: match self.prior {
                 PriorName::Knowledge => Priors::Knowledge(self.metric.knowledge()?),
                 PriorName::Uniform => Priors::Uniform,
             },
-            size: self.size,
             budget: self.budget,
             borrow: self.borrow,
             enlargements: self.enlarge.clone().unwrap_or(Enlargement::ALL.into()),
             seed: self.seed,
             ..Learner::default()
         })
+    }
+}
+
+impl Ablations {
+    pub fn restrict(&self, mut learner: Learner) -> Learner {
+        self.without.iter().for_each(|ablation| ablation.restrict(&mut learner));
+        learner
+    }
+
+    pub fn simplify<'a>(&self, dataset: Cow<'a, Dataset>) -> Cow<'a, Dataset> {
+        self.without.iter().fold(dataset, |dataset, ablation| ablation.simplify(dataset))
     }
 }
 

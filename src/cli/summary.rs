@@ -1,26 +1,32 @@
 //! What `learn` and `check` tell the user on standard error.
 
-use std::time::Duration;
+use std::{cmp::Reverse, time::Duration};
 
 use itertools::Itertools;
 
 use super::output::say;
 use crate::dataset::Dataset;
-use crate::induce::Stop;
-use crate::learn::{Contradiction, Learned, Source, Tuning, UserReport};
+use crate::induce::{Stop, Strategy};
+use crate::learn::{Contradiction, Grounds, Learned, Pooled, Setting, Source, UserReport};
 use crate::model::UserModel;
 use crate::prolog::{Atom, Checked, Notation};
+use crate::select::Validation;
 use crate::taxonomy::{Concept, Taxonomy};
 use crate::text::count;
 
 /// How many items of a list a summary spells out.
 const SHOWN: usize = 20;
 
-pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
-    let Learned { model, reports, tunings, .. } = learned;
+pub fn learned(learned: &Learned, dataset: &Dataset, limits: &Strategy, elapsed: Duration) {
+    let Learned { model, reports, pooled, .. } = learned;
     for report in reports {
-        if reports.len() <= SHOWN || report.no_clauses.is_some() {
-            user(report, &model.users()[&report.user]);
+        let own = &model.users()[&report.user];
+        let is_too_large = !limits.has_room(own.clauses.len(), own.literals());
+        if reports.len() <= SHOWN || report.no_clauses.is_some() || is_too_large {
+            user(report, own);
+        }
+        if is_too_large {
+            say!("  The pinned clauses alone are past --size or --max-clauses.");
         }
         contradictions(report, dataset);
     }
@@ -32,23 +38,23 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     if let Some(more @ 1..) = model.definitions().len().checked_sub(SHOWN) {
         say!("The model names {more} more invented categories.");
     }
-    if reports.iter().any(|report| report.objective == "weighted") {
-        let whom = if tunings.iter().all_equal() {
-            ["", ""]
-        } else {
-            [" for users with queries", " for the others"]
-        };
-        tunings.iter().dedup().zip(whom).for_each(|(own, whom)| tuning(own, whom));
+    if let Some(Pooled { setting, users, held_out }) = pooled {
+        say!("Together, {held_out} held-out labels of {users} users favour {setting}.");
     }
-    let stopped = reports.iter().filter(|report| report.stop == Stop::TimeLimit).count();
-    if stopped > 0 || tunings.iter().any(|tuning| tuning.out_of_time) {
-        let what = if stopped > 0 {
-            format!("the search for {}", count(stopped, "user"))
-        } else {
-            "tuning".into()
-        };
+    if reports.len() > SHOWN {
+        let kinds = reports.iter().map(|report| match report.no_clauses {
+            Some(_) => "no clauses".to_owned(),
+            None => report.setting.to_string(),
+        });
+        for (users, kind) in kinds.sorted().dedup_with_count().sorted_by_key(|own| Reverse(own.0)) {
+            say!("{} got {kind}.", count(users, "user"));
+        }
+        held_out("In all, on", reports.iter().filter_map(validation));
+    }
+    if let stopped @ 1.. = reports.iter().filter(|report| report.stop == Stop::TimeLimit).count() {
         say!(
-            "The time limit stopped {what}: this is the best model so far, and another run may differ."
+            "The time limit stopped the search for {}: this is the best model so far, and another run may differ.",
+            count(stopped, "user")
         );
     }
     let clauses =
@@ -64,26 +70,12 @@ pub fn learned(learned: &Learned, dataset: &Dataset, elapsed: Duration) {
     }
 }
 
-fn tuning(Tuning { objective, borrowing, groups, trust, held_out, .. }: &Tuning, whom: &str) {
-    let target = objective.map_or("a dense model's scores".into(), |own| {
-        format!("the labels at the price {}", own.price)
-    });
-    let sources = borrowing.iter().map(|step| step.source()).dedup().join(" and ");
-    let sources = if sources.is_empty() { "nobody" } else { &sources };
-    say!(
-        "Tuned{whom} on {held_out} held-out examples: weighted clauses fit {target}, and borrow from {sources}."
-    );
-    if groups.is_some() {
-        say!(
-            "Users whose labels fit the model of a group of similar users start from that instead."
+pub fn checked(&Checked { clauses, pairs, of, is_cut_short, elapsed }: &Checked) {
+    if is_cut_short {
+        return say!(
+            "The time limit let Prolog check only {pairs} of the {of} (clause, document) pairs."
         );
     }
-    if trust.is_some() {
-        say!("Labels of better known documents proved more reliable, so they weigh more.");
-    }
-}
-
-pub fn checked(&Checked { clauses, pairs, of, elapsed }: &Checked) {
     let extent = if pairs == of {
         format!("all {pairs}")
     } else {
@@ -99,11 +91,8 @@ pub fn checked(&Checked { clauses, pairs, of, elapsed }: &Checked) {
 fn user(report: &UserReport, model: &UserModel) {
     let mut labels =
         format!("{}, {}", count(report.likes, "like"), count(report.dislikes, "dislike"));
-    if report.stand_ins > 0 {
-        labels += &format!(", {}", count(report.stand_ins, "stand-in"));
-    }
-    if report.borrowed > 0 {
-        labels += &format!(", {} borrowed", report.borrowed);
+    if report.pseudo_negatives > 0 {
+        labels += &format!(", {} presumed to be of the other class", report.pseudo_negatives);
     }
     if report.left_out > 0 {
         labels += &format!(", {} more past the budget", report.left_out);
@@ -111,16 +100,49 @@ fn user(report: &UserReport, model: &UserModel) {
     if report.has_prior {
         labels += "; knowledge prior";
     }
-    let result = match report.no_clauses {
-        Some(reason) => format!("no clauses, because {reason}"),
-        None => format!(
-            "{}, {}",
-            count(model.clauses.len(), "clause"),
-            count(model.literals(), "literal")
-        ),
-    };
-    let limit = if report.stop == Stop::ClauseLimit { ", at --max-clauses" } else { "" };
-    say!("{} ({labels}; {}{limit}): {result}", report.user.escape_debug(), report.objective);
+    let mut result =
+        format!("{}, {}", count(model.clauses.len(), "clause"), count(model.literals(), "literal"));
+    if let borrowed @ 1.. = model.clauses.iter().filter(|clause| clause.borrowed).count() {
+        result += &format!(", {} borrowed", count(borrowed, "clause"));
+    }
+    if report.stop == Stop::SizeLimit {
+        result += ", cut to fit --size or --max-clauses";
+    }
+    let name = report.user.escape_debug();
+    match report.no_clauses {
+        Some(reason) => say!("{name} ({labels}): no clauses, because {reason}"),
+        None => say!("{name} ({labels}): {} ({result})", report.setting),
+    }
+    if let Grounds::Compression(saving) = report.grounds {
+        say!("  They fit every label, and compress the labels by {saving:.0} nats.");
+    }
+    held_out("  On", validation(report).into_iter());
+    let mut close = validation(report).into_iter().flat_map(|own| &own.close);
+    if let Some(rival) = close.next().filter(|_| report.no_clauses.is_none()) {
+        say!("  The choice was close: the other was {rival}.");
+    }
+}
+
+fn validation(report: &UserReport) -> Option<&Validation<Setting>> {
+    if let Grounds::HeldOut(validation) = &report.grounds { Some(validation) } else { None }
+}
+
+fn held_out<'a>(opening: &str, validations: impl Iterator<Item = &'a Validation<Setting>>) {
+    let (mut labels, mut own, mut base) = (0, 0.0, 0.0);
+    for Validation { held_out, log_loss, base_log_loss, .. } in validations {
+        labels += held_out;
+        own += log_loss * *held_out as f64;
+        base += base_log_loss * *held_out as f64;
+    }
+    if labels > 0 {
+        let (own, base) = (own / labels as f64, base / labels as f64);
+        let verdict =
+            if own < base { "" } else { ", so there is no sign yet that it predicts anything" };
+        say!(
+            "{opening} {} the log-loss was {own:.3}, against the base rate's {base:.3}{verdict}.",
+            count(labels, "held-out example")
+        );
+    }
 }
 
 fn contradictions(report: &UserReport, dataset: &Dataset) {
@@ -145,7 +167,7 @@ pub fn trace(learned: &Learned, dataset: &Dataset) {
                 let sources = step.examples.iter().map(|&example| match report.sources[example] {
                     Source::Labelled(id) => format!(" {}", Atom(dataset.document(id).name)),
                     Source::Borrowed => " (borrowed)".to_owned(),
-                    Source::StandIn => " (a stand-in)".to_owned(),
+                    Source::PseudoNegative => " (presumed)".to_owned(),
                 });
                 let more = if step.examples.len() > SHOWN { ", ..." } else { "" };
                 let sources = sources.take(SHOWN).join(",");

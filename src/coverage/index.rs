@@ -82,6 +82,19 @@ impl Index {
         self.lowest(&self.common(&self.above(ontology, body), documents))
     }
 
+    /// The [`lgg`](crate::logic::lgg) of two bodies, in time linear in their generalized facts.
+    /// `None` unless each of their literals is an indexed fact.
+    pub(crate) fn lgg_of_bodies(&self, a: &Body, b: &Body) -> Option<Body> {
+        let above = |body: &Body| {
+            let facts =
+                body.literals().iter().map(|own| self.id(own.facts().exactly_one().ok()?));
+            Some(self.closure(&facts.collect::<Option<Vec<_>>>()?))
+        };
+        let (mut common, above_b) = (above(a)?, above(b)?);
+        common.retain(|fact| above_b.binary_search_by(|other| fact.cmp(other)).is_ok());
+        Some(self.lowest(&common))
+    }
+
     /// The facts that hold of at least `support` documents, two or more, but not of all. Of those
     /// that hold of the same documents, only one that none of them lies below.
     pub fn features(&self, support: usize) -> Vec<Fact> {
@@ -90,6 +103,11 @@ impl Index {
 
     pub(crate) fn feature_ids(&self, support: usize) -> Vec<FactId> {
         self.columns.distinct(support.max(2))
+    }
+
+    /// Whether a fact holds of every document.
+    pub(crate) fn is_vacuous(&self, fact: FactId) -> bool {
+        self.column(fact).support == self.columns.documents
     }
 
     /// All documents.

@@ -42,9 +42,9 @@ impl Lists {
         self
     }
 
-    /// Adds a list of the documents that two covers have in common.
-    pub fn push_both(&mut self, a: &Cover, b: &Cover) {
-        for_both(a, b, |document| self.items.push(document as u32));
+    /// Adds a list of a cover's documents.
+    pub fn push_cover(&mut self, cover: &Cover) {
+        for_both(cover, cover, |document| self.items.push(document as u32));
         self.bounds.push(self.items.len());
     }
 

@@ -174,6 +174,11 @@ impl Dataset {
         (0..self.documents.len() as u32).map(|index| self.document(DocumentId(index)))
     }
 
+    /// All documents, in an order that does not depend on that of a file's rows.
+    pub(crate) fn documents_by_name(&self) -> Vec<Document<'_>> {
+        self.documents().sorted_unstable_by_key(|document| document.name).collect()
+    }
+
     /// The document with this name.
     pub fn get(&self, name: &str) -> Option<DocumentId> {
         let index = self.documents.get_index_of(name)?;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::coverage::Index;
 use crate::dataset::{Dataset, DocumentId, Label};
+use crate::deadline::Deadline;
 use crate::formats::{OutsidePrediction, OutsidePredictions};
 use crate::learn::{LearnError, Learner};
 use crate::logic::Body;
@@ -101,7 +102,8 @@ impl Tested {
 }
 
 impl Predictor {
-    /// Predicts each split's test labels from its training labels alone.
+    /// Predicts each split's test labels from its training labels alone. A learner's time limit is
+    /// for all splits together.
     pub fn evaluate(
         &self,
         dataset: &Dataset,
@@ -109,8 +111,10 @@ impl Predictor {
         decision: Decision,
     ) -> Result<IndexMap<String, Tested>, EvaluationError> {
         let mut users = IndexMap::<String, Tested>::new();
+        let limit = if let Self::Learner(learner) = self { learner.time_limit } else { None };
+        let deadline = Deadline::after(limit);
         for (fold, split) in splits.iter().enumerate().filter(|(_, split)| !split.test.is_empty()) {
-            let learned = self.learn(dataset, split)?;
+            let learned = self.learn(dataset, split, deadline.part(splits.len() - fold))?;
             let parts = Vec::from_iter(&split.test).into_par_iter().map(|(user, test)| {
                 let training = split.training.get(user).map_or(&[][..], Vec::as_slice);
                 // A saved model has no training labels, and goes by the user's as `predict` does.
@@ -146,11 +150,13 @@ impl Predictor {
         &self,
         dataset: &Dataset,
         split: &Split,
+        deadline: Deadline,
     ) -> Result<IndexMap<String, (UserModel, f64)>, LearnError> {
         let Self::Learner(learner) = self else {
             return Ok(IndexMap::new());
         };
-        let learner = Learner { users: split.test.keys().cloned().collect(), ..*learner.clone() };
+        let (users, time_limit) = (split.test.keys().cloned().collect(), deadline.remaining());
+        let learner = Learner { users, time_limit, ..*learner.clone() };
         let start = Instant::now();
         let learned = learner.learn_from(dataset, &split.training)?;
         let searches = learned.reports.iter().map(|report| report.elapsed.as_secs_f64());

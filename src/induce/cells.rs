@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Example;
+use super::sample::Example;
 use crate::{coverage::Cover, model::Clause};
 
 const NONE: u32 = u32::MAX;
@@ -100,26 +100,5 @@ impl Partition {
             cells[*number as usize].add(example);
         }
         Self { cells, cell_of }
-    }
-
-    /// The partition with one more clause, whose position is after all the others'.
-    pub fn refined(&self, examples: &[Example], position: usize, cover: &Cover) -> Self {
-        let (mut cells, mut numbers) =
-            (Vec::with_capacity(2 * self.cells.len()), vec![[NONE; 2]; self.cells.len()]);
-        let cell_of = examples.iter().zip(&self.cell_of).enumerate().map(|(i, (example, &old))| {
-            let number = &mut numbers[old as usize][usize::from(cover[i])];
-            if *number == NONE {
-                *number = cells.len() as u32;
-                let Cell { offset, pinned, ref clauses, .. } = self.cells[old as usize];
-                let mut clauses = clauses.clone();
-                if cover[i] {
-                    clauses.push(position as u32);
-                }
-                cells.push(Cell { offset, pinned, clauses, likes: 0.0, dislikes: 0.0 });
-            }
-            cells[*number as usize].add(example);
-            *number
-        });
-        Self { cell_of: cell_of.collect(), cells }
     }
 }

@@ -2,28 +2,34 @@
 
 use itertools::Itertools;
 
-use super::{Cell, Fit, Objective, Stake, Standing, Term};
+use super::cells::Cell;
+use super::objective::{Fit, Objective, Stake, Standing, Term};
 use crate::model::{Head, UserModel};
 
-/// No clause covers an example of the other class, and none is more general than its examples
-/// require. Clauses get their heads' default weights.
+/// No clause covers an example of the other class. Clauses get their heads' default weights.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Consistent {
     /// The log-odds of a document that no clause covers.
     pub bias: f64,
+    /// Whether the clauses are the fewest, and no more general than their examples require, as in
+    /// the paper. Otherwise they are the shortest.
+    pub is_least_general: bool,
 }
 
 impl Default for Consistent {
     fn default() -> Self {
-        let bias = UserModel::DEFAULT_BIAS;
-        Self { bias }
+        Self { bias: UserModel::DEFAULT_BIAS, is_least_general: true }
     }
 }
 
 /// So small that covering an example always comes before saving a clause.
-const CLAUSE_COST: f64 = 1e-7;
+const PRICE: f64 = 1e-8;
 
 impl Consistent {
+    fn charge(&self, length: f64) -> f64 {
+        PRICE * if self.is_least_general { 1.0 } else { length }
+    }
+
     /// The cost of an uncovered example. Where clauses are rationed, those go first that the
     /// bias alone would misjudge.
     fn miss_cost(&self, head: Head) -> f64 {
@@ -33,8 +39,8 @@ impl Consistent {
 
 impl Objective for Consistent {
     fn fit(&self, cells: &[Cell], terms: &[Term], _bias: f64) -> Fit {
-        let mut cost = CLAUSE_COST * terms.len() as f64;
-        let mut worth = vec![-CLAUSE_COST; terms.len()];
+        let mut worth = terms.iter().map(|term| -self.charge(term.length)).collect_vec();
+        let mut cost = -worth.iter().sum::<f64>();
         for cell in cells {
             for (head, own, other) in [
                 (Head::Pinterest, cell.likes, cell.dislikes),
@@ -66,8 +72,12 @@ impl Objective for Consistent {
         }
     }
 
-    fn gain(&self, covered: Stake, _all: Stake, _length: f64) -> f64 {
-        if self.admits(covered) { covered.pull } else { -covered.drag }
+    /// Of bodies that are ruled out, the purest is nearest to one that is not.
+    fn gain(&self, covered: Stake, _all: Stake, length: f64) -> f64 {
+        match self.admits(covered) {
+            true => covered.pull - PRICE * length,
+            false => -covered.drag / covered.pull,
+        }
     }
 
     fn admits(&self, covered: Stake) -> bool {
@@ -75,6 +85,6 @@ impl Objective for Consistent {
     }
 
     fn keeps_least_general(&self) -> bool {
-        true
+        self.is_least_general
     }
 }

@@ -1,135 +1,125 @@
-//! The way from a drawn example to a candidate clause.
+//! The ways from an example, or from clauses, to a candidate clause.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rand::SeedableRng;
+use rustc_hash::FxHashSet;
 
-use super::theory::{Hypothesis, Task, Theory};
-use super::{Example, Round, Sample, Search, Step, Strategy};
-use crate::coverage::Cover;
+use super::hypothesis::{Hypothesis, Step};
+use super::{operator::Operator, round::Round, task::Task, theory::Theory};
+use crate::logic::Body;
 use crate::model::Head;
 use crate::random::Random;
 
-/// After this many failures an example is no longer drawn.
-const MAX_FAILURES: u8 = 3;
+/// Applies the operators in one round, and records their steps.
+pub(super) struct Derivation<'a> {
+    task: &'a Task<'a>,
+    round: Round<'a>,
+    narrows: bool,
+    /// The drawn examples that led to nothing which the objective admits.
+    pub failed: Vec<usize>,
+}
 
-impl<'a> Search<'a> {
-    /// Draws examples from `among`, generalizes each, and returns the distinct results that gain.
-    pub(super) fn derive(
-        &mut self,
-        task: Task,
-        theory: &Theory,
+impl<'a> Derivation<'a> {
+    /// For one more clause of `theory`. Only examples that are `eligible` are drawn.
+    pub fn new(
+        theory: &Theory<'a>,
         head: Head,
-        among: &Cover,
-        draws: usize,
-    ) -> Vec<(f64, Arc<Hypothesis>)> {
-        let mut round = self.round(task, theory, head, among);
-        let mut found: Vec<(f64, Arc<Hypothesis>)> = Vec::new();
-        for _ in 0..draws {
-            let Some(seed) = round.draw().filter(|_| !self.is_out_of_time()) else {
-                break;
-            };
-            let steps = self.generalize(&mut round, seed);
+        eligible: impl Fn(usize) -> bool,
+        random: &mut Random,
+    ) -> Self {
+        let Theory { task, objective, .. } = *theory;
+        let examples = task.sample.examples().iter().enumerate();
+        let round = Round::new(
+            task.sample,
+            objective,
+            (head, theory.stakes(head)),
+            (task.strategy.max_literals, &task.strategy.offered),
+            examples.map(|(i, example)| example.prior * f64::from(eligible(i))),
+            Random::from_rng(random),
+        );
+        Self { task, round, narrows: objective.keeps_least_general(), failed: Vec::new() }
+    }
+
+    /// Generalizes so many drawn examples, and returns the distinct results that gain, best first.
+    pub fn generalizations(&mut self, draws: usize) -> Vec<Arc<Hypothesis>> {
+        let (mut seeds, mut seen, mut found) =
+            (FxHashSet::default(), FxHashSet::default(), Vec::new());
+        for _ in (0..draws).take_while(|_| !self.task.deadline.has_passed()) {
+            let Some(seed) = self.round.draw() else { break };
+            if !seeds.insert(seed) {
+                self.round.drawn.clear();
+                continue;
+            }
+            let steps = self.generalize(seed);
             let body = &steps[steps.len() - 1].body;
-            let known = |c: &Arc<Hypothesis>| c.head == head && c.body == *body;
-            if found.iter().map(|(_, c)| c).chain(&theory.clauses).any(known) {
-                continue;
-            }
-            if !(1..=self.strategy.max_literals).contains(&body.len()) || !round.admits(body) {
-                self.failures[seed] = self.failures[seed].saturating_add(1);
-                continue;
-            }
-            let gain = round.gain(body);
-            if gain > 0.0 {
-                found.extend(self.hypothesis(task, head, steps).map(|new| (gain, new)));
+            if !(1..=self.round.max_literals()).contains(&body.len()) || !self.round.admits(body) {
+                self.failed.push(seed);
+            } else if seen.insert(body.clone())
+                && let gain = self.round.gain(body)
+                && gain > 0.0
+            {
+                found.extend(self.hypothesis(steps).map(|clause| (gain, clause)));
             }
         }
-        found
+        found.into_iter().sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, own)| own).collect()
     }
 
     /// The way from one example through all operators.
-    fn generalize(&self, round: &mut Round, seed: usize) -> Vec<Step> {
-        let body = round.lowest(self.sample.index.holding(seed));
-        let mut steps = vec![Step::new("example", round, body)];
-        for operator in &self.strategy.operators {
-            let current = &steps[steps.len() - 1].body;
-            match operator.generalize(current, round) {
-                Some(body) if body != *current => {
-                    steps.push(Step::new(operator.name(), round, body))
-                }
-                _ => round.drawn.clear(),
-            }
+    fn generalize(&mut self, seed: usize) -> Vec<Step> {
+        let mut steps = vec![self.step("example", self.task.sample.index().body_of(seed))];
+        for operator in &self.task.strategy.operators {
+            let body = operator.generalize(&steps[steps.len() - 1].body, &mut self.round);
+            self.extend(&mut steps, &**operator, body);
         }
         steps
     }
 
-    /// The clause at the end of `steps`, if it is within the limits, undoes no pinned clause, and is
-    /// true when read alone.
-    pub(super) fn hypothesis(
-        &self,
-        task: Task,
-        head: Head,
-        mut steps: Vec<Step>,
-    ) -> Option<Arc<Hypothesis>> {
-        let Sample { ontology, index, .. } = self.sample;
-        let mut body = steps.last()?.body.clone();
-        let cover = index.cover(&body);
-        if task.objective.keeps_least_general() && body.inventions().next().is_none() {
-            let examples =
-                cover.ones().filter(|&i| task.examples[i].importance > 0.0).collect_vec();
-            let lgg = index.lgg(ontology, &index.body_of(*examples.first()?), &examples);
-            if lgg != body && lgg.len() <= self.strategy.max_literals {
-                body = lgg.clone();
-                match steps.iter().rposition(|step| step.body == lgg) {
-                    Some(same) => steps.truncate(same + 1),
-                    None => steps.push(Step { operator: "lgg", examples, body: lgg }),
-                }
+    /// What the operators would put in the place of `clause`.
+    pub fn revisions(&mut self, clause: &Hypothesis) -> Vec<Arc<Hypothesis>> {
+        let mut revisions = Vec::new();
+        for operator in &self.task.strategy.operators {
+            for body in operator.revise(&clause.body, &mut self.round) {
+                let step = self.step(operator.name(), body);
+                revisions.extend(self.hypothesis([&clause.steps[..], &[step]].concat()));
             }
         }
-        let Strategy { max_literals, offered, rejected, .. } = self.strategy;
-        let is_allowed = (1..=*max_literals).contains(&body.len())
-            && !body.inventions().any(|class| rejected.contains(class));
-        (is_allowed && !task.is_pinned(head, &cover) && self.is_true_alone(head, &cover)).then(
-            || {
-                let length = self.sample.length(&body, offered);
-                let own = body.inventions().filter(|class| !offered.contains(class));
-                let alternatives = own.map(|class| class.members().len() - 1).sum();
-                Arc::new(Hypothesis { head, body, cover, length, alternatives, steps })
-            },
-        )
+        revisions
     }
 
-    /// Whether the head's own class has a larger share of `cover` than of all examples.
-    fn is_true_alone(&self, head: Head, cover: &Cover) -> bool {
-        let (covered, own) =
-            (masses(cover.ones().map(|i| &self.sample.examples[i])), head as usize);
-        let other = 1 - own;
-        covered[own] * self.masses[other] > covered[other] * self.masses[own]
-            || covered[own] > 0.0 && self.masses[other] == 0.0
-    }
-
-    pub(super) fn round<'r>(
+    /// What one operator would put in the place of two clauses.
+    pub fn merger(
         &mut self,
-        task: Task<'r>,
-        theory: &Theory,
-        head: Head,
-        among: &Cover,
-    ) -> Round<'r>
-    where
-        'a: 'r,
-    {
-        let random = Random::from_rng(&mut self.random);
-        let chances = (task.examples.iter().zip(&self.failures).enumerate())
-            .map(|(i, (e, &failures))| e.prior * f64::from(among[i] && failures < MAX_FAILURES));
-        let stakes = (head, theory.stakes(task, head));
-        Round::new(self.sample, task.objective, stakes, self.strategy, chances, random)
+        operator: &dyn Operator,
+        [a, b]: [&Hypothesis; 2],
+    ) -> Option<Arc<Hypothesis>> {
+        let body = operator.merge(&a.body, &b.body, &mut self.round)?;
+        let body = Some(body).filter(|body| !body.is_empty() && self.round.admits(body))?;
+        let step = self.step(operator.name(), body);
+        self.hypothesis([&a.steps[..], &b.steps, &[step]].concat())
     }
-}
 
-/// The importance of the likes, and of the dislikes.
-pub(super) fn masses<'a>(examples: impl Iterator<Item = &'a Example<'a>>) -> [f64; 2] {
-    let mut masses = [0.0; 2];
-    examples.for_each(|example| masses[Head::of(example.liked) as usize] += example.importance);
-    masses
+    /// The clause at the end of `steps`, narrowed if the objective asks for that.
+    fn hypothesis(&mut self, mut steps: Vec<Step>) -> Option<Arc<Hypothesis>> {
+        for operator in if self.narrows { &self.task.strategy.operators[..] } else { &[] } {
+            let body = operator.narrow(&steps.last()?.body, &mut self.round);
+            let body = body.filter(|body| body.len() <= self.round.max_literals());
+            self.extend(&mut steps, &**operator, body);
+        }
+        self.task.hypothesis(self.round.head(), steps)
+    }
+
+    /// Adds an operator's result to `steps`, if it changed anything.
+    fn extend(&mut self, steps: &mut Vec<Step>, operator: &dyn Operator, body: Option<Body>) {
+        match body.filter(|body| steps.last().is_none_or(|last| last.body != *body)) {
+            Some(body) => steps.push(self.step(operator.name(), body)),
+            None => self.round.drawn.clear(),
+        }
+    }
+
+    /// A step that took in the examples drawn since the last one.
+    fn step(&mut self, operator: &'static str, body: Body) -> Step {
+        Step { operator, examples: std::mem::take(&mut self.round.drawn), body }
+    }
 }

@@ -1,32 +1,21 @@
 //! What a search hands back.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use itertools::Itertools;
 
-use super::Round;
-use super::theory::Hypothesis;
-use crate::logic::Body;
+use super::hypothesis::{Hypothesis, Step};
+use super::task::Task;
+use crate::coverage::count;
 use crate::model::{Clause, UserModel};
-
-/// One step on the way from examples to a clause.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Step {
-    /// The operator's name, or `example` where a branch of the way starts.
-    pub operator: &'static str,
-    /// The positions of the examples that it took in.
-    pub examples: Vec<usize>,
-    /// The body after the step.
-    pub body: Body,
-}
 
 /// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// It found nothing more that lowers the cost.
     Converged,
-    /// The model has as many clauses as allowed.
-    ClauseLimit,
+    /// The model has no room for more clauses, or more literals.
+    SizeLimit,
     /// The deadline passed.
     TimeLimit,
 }
@@ -34,36 +23,35 @@ pub enum Stop {
 /// The result of a search.
 #[derive(Clone, Debug)]
 pub struct Induced {
-    /// M+ before M-, and stronger clauses first. All are of aspect 1.
+    /// M+ before M-; in each the pinned clauses first, then the stronger ones.
     pub model: UserModel,
-    /// For each clause, the steps that led to it.
+    /// For each clause, the steps that led to it. A pinned one has none.
     pub traces: Vec<Vec<Step>>,
     /// Why the search ended.
     pub stop: Stop,
 }
 
-impl Step {
-    /// A step that took in the examples drawn since the last one.
-    pub(super) fn new(operator: &'static str, round: &mut Round, body: Body) -> Self {
-        let examples = std::mem::take(&mut round.drawn);
-        Self { operator, examples, body }
-    }
-}
-
 impl Induced {
-    pub(super) fn new(stop: Stop, bias: f64, clauses: Vec<(Arc<Hypothesis>, f64)>) -> Self {
-        let rank = |(clause, weight): &(Arc<Hypothesis>, f64)| {
-            (clause.head, std::cmp::Reverse((weight.abs().to_bits(), clause.cover.count_ones(..))))
+    /// `is_cut` says that the limits kept clauses out.
+    pub(super) fn new(
+        task: &Task,
+        bias: f64,
+        mut found: Vec<(Arc<Hypothesis>, f64)>,
+        is_cut: bool,
+    ) -> Self {
+        found.sort_by_cached_key(|(own, weight)| {
+            Reverse((weight.abs().to_bits(), count(&own.cover)))
+        });
+        let found = found.into_iter().map(|(own, weight)| {
+            (Clause { weight, ..Clause::new(own.head, own.body.clone()) }, own.steps.clone())
+        });
+        let pinned = task.pinned.iter().map(|(clause, _)| (clause.clone(), Vec::new()));
+        let (clauses, traces) = pinned.chain(found).sorted_by_key(|(own, _)| own.head).unzip();
+        let stop = match is_cut {
+            _ if task.deadline.has_passed() => Stop::TimeLimit,
+            true => Stop::SizeLimit,
+            false => Stop::Converged,
         };
-        let (clauses, traces) = clauses
-            .into_iter()
-            .sorted_by_cached_key(rank)
-            .map(|(found, weight)| {
-                let clause = Clause::new(found.head, found.body.clone());
-                (Clause { weight, ..clause }, found.steps.clone())
-            })
-            .unzip();
-        let model = UserModel { bias, clauses };
-        Self { model, traces, stop }
+        Self { model: UserModel { bias, clauses }, traces, stop }
     }
 }

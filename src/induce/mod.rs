@@ -5,39 +5,39 @@
 //! the place of the built-in ones. [`learn`](crate::learn) runs it over a whole dataset.
 
 mod cells;
+mod compression;
 mod consistent;
 mod derivation;
 mod distillation;
+mod hypothesis;
 mod induced;
 mod intra_construction;
-mod join;
 mod lgg;
+mod local_search;
 mod objective;
 mod operator;
-mod regression;
-mod revision;
 mod round;
 mod sample;
 mod search;
 mod siblings;
 mod strategy;
-mod teacher;
+mod task;
 mod theory;
 mod truncation;
 mod weighted;
 
 pub use cells::Cell;
 pub use consistent::Consistent;
-pub use induced::{Induced, Step, Stop};
+pub use hypothesis::Step;
+pub use induced::{Induced, Stop};
 pub use intra_construction::IntraConstruction;
-pub use join::Join;
 pub use lgg::Lgg;
+pub(crate) use objective::Discounted;
 pub use objective::{Fit, Objective, Stake, Standing, Term};
 pub use operator::Operator;
 pub use round::Round;
 pub use sample::{Example, Sample};
 pub use search::Search;
 pub use strategy::Strategy;
-pub(crate) use teacher::{Lesson, Teacher};
 pub use truncation::Truncation;
 pub use weighted::Weighted;

@@ -2,7 +2,9 @@
 
 use std::ops::{AddAssign, Mul};
 
-use super::Cell;
+use itertools::Itertools;
+
+use super::cells::Cell;
 use crate::model::Head;
 
 /// The cost of a set of clauses, and a quick estimate of what one more would save.
@@ -93,4 +95,48 @@ pub struct Fit {
     pub worth: Vec<f64>,
     /// The value to minimize.
     pub cost: f64,
+}
+
+/// The nats that a clause takes besides its body. Where either head would explain the labels,
+/// the user would rather read what they like.
+pub(super) fn overhead(head: Head) -> f64 {
+    match head {
+        Head::Pinterest => 1.0,
+        Head::Ninterest => 2.0,
+    }
+}
+
+/// An objective that takes every clause to be shorter than it is, which lowers its price.
+pub(crate) struct Discounted<'a> {
+    pub objective: &'a dyn Objective,
+    pub factor: f64,
+}
+
+impl<'a> Discounted<'a> {
+    pub fn half(objective: &'a dyn Objective) -> Self {
+        Self { objective, factor: 0.5 }
+    }
+}
+
+impl Objective for Discounted<'_> {
+    fn fit(&self, cells: &[Cell], terms: &[Term], bias: f64) -> Fit {
+        let terms = terms.iter().map(|term| Term { length: self.factor * term.length, ..*term });
+        self.objective.fit(cells, &terms.collect_vec(), bias)
+    }
+
+    fn stake(&self, head: Head, example: Standing) -> Stake {
+        self.objective.stake(head, example)
+    }
+
+    fn gain(&self, covered: Stake, all: Stake, length: f64) -> f64 {
+        self.objective.gain(covered, all, self.factor * length)
+    }
+
+    fn admits(&self, covered: Stake) -> bool {
+        self.objective.admits(covered)
+    }
+
+    fn keeps_least_general(&self) -> bool {
+        self.objective.keeps_least_general()
+    }
 }

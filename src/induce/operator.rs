@@ -1,6 +1,6 @@
 //! What a search generalizes with.
 
-use super::Round;
+use super::round::Round;
 use crate::logic::Body;
 
 /// A way to make bodies from bodies. Implement the name and any of the other methods.
@@ -24,5 +24,11 @@ pub trait Operator: Send + Sync {
     /// Bodies to try in place of one clause that the search has found.
     fn revise(&self, _body: &Body, _round: &mut Round) -> Vec<Body> {
         Vec::new()
+    }
+
+    /// A more specific body for the same examples. It is asked for where the objective
+    /// [keeps clauses least general](super::Objective::keeps_least_general).
+    fn narrow(&self, _body: &Body, _round: &mut Round) -> Option<Body> {
+        None
     }
 }

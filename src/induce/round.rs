@@ -1,23 +1,27 @@
 //! What operators may ask of the search while its clauses stand still.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 use rand::distr::{Distribution, weighted::WeightedIndex};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Objective, Sample, Stake, Strategy, truncation::Conjunction};
+use super::objective::{Objective, Stake};
+use super::sample::Sample;
 use crate::coverage::{Cover, FactId, for_both};
-use crate::logic::{Body, Ontology};
+use crate::logic::{Body, Class, Ontology};
 use crate::model::Head;
 use crate::random::Random;
+
+/// Facts in ascending order.
+pub(super) type Conjunction = SmallVec<FactId, 4>;
 
 /// The search for one more clause of one head.
 pub struct Round<'a> {
     sample: &'a Sample<'a>,
     objective: &'a dyn Objective,
     head: Head,
-    strategy: &'a Strategy,
+    max_literals: usize,
+    offered: &'a [Class],
     stakes: Stakes,
     lottery: Option<WeightedIndex<f64>>,
     random: Random,
@@ -25,8 +29,6 @@ pub struct Round<'a> {
     pub(super) drawn: Vec<usize>,
     /// Different examples lead to the same general conjunctions again and again.
     known: FxHashMap<Conjunction, FxHashMap<FactId, Stake>>,
-    /// The latest body with the facts that it implies, which the next operator will ask for.
-    latest: (Body, Rc<[FactId]>),
 }
 
 /// Each example's stake in a new clause of one head.
@@ -53,7 +55,7 @@ impl<'a> Round<'a> {
         sample: &'a Sample<'a>,
         objective: &'a dyn Objective,
         (head, stakes): (Head, Stakes),
-        strategy: &'a Strategy,
+        (max_literals, offered): (usize, &'a [Class]),
         chances: impl Iterator<Item = f64>,
         random: Random,
     ) -> Self {
@@ -62,13 +64,13 @@ impl<'a> Round<'a> {
             sample,
             objective,
             head,
-            strategy,
+            max_literals,
+            offered,
             lottery: WeightedIndex::new(tickets).ok(),
             stakes,
             random,
             drawn: Vec::new(),
             known: FxHashMap::default(),
-            latest: Default::default(),
         }
     }
 
@@ -77,7 +79,7 @@ impl<'a> Round<'a> {
         self.sample.ontology
     }
 
-    /// The examples. Those of importance 0 are held out, and their labels must not be used.
+    /// The examples. Those of importance 0 are held out, and their labels are erased.
     pub fn sample(&self) -> &'a Sample<'a> {
         self.sample
     }
@@ -87,9 +89,14 @@ impl<'a> Round<'a> {
         self.head
     }
 
-    /// The search's limits.
-    pub fn strategy(&self) -> &'a Strategy {
-        self.strategy
+    /// The most literals in a clause.
+    pub fn max_literals(&self) -> usize {
+        self.max_literals
+    }
+
+    /// The invented categories that cost no more than given ones.
+    pub fn offered(&self) -> &'a [Class] {
+        self.offered
     }
 
     /// The round's seeded random stream.
@@ -110,7 +117,7 @@ impl<'a> Round<'a> {
         (self.objective).gain(
             self.stake(body),
             self.stakes.all,
-            self.sample.length(body, &self.strategy.offered),
+            self.sample.length(body, self.offered),
         )
     }
 
@@ -125,27 +132,18 @@ impl<'a> Round<'a> {
         self.objective.admits(self.stakes.all) || self.objective.admits(self.stake(body))
     }
 
-    /// The facts that `body` implies, each before those above it.
-    pub(super) fn above(&self, body: &Body) -> Rc<[FactId]> {
-        match &self.latest {
-            (latest, facts) if latest == body => facts.clone(),
-            _ => self.sample.index.above(self.ontology(), body).into(),
-        }
-    }
-
-    /// The inverse of [`Round::above`].
-    pub(super) fn lowest(&mut self, closed: &[FactId]) -> Body {
-        self.latest = (self.sample.index.lowest(closed), closed.into());
-        self.latest.0.clone()
+    /// What a clause that covers these examples would save, were it of no length.
+    pub(super) fn gross_gain(&self, cover: &Cover) -> f64 {
+        self.objective.gain(self.stakes.within(cover), self.stakes.all, 0.0)
     }
 
     fn stake(&self, body: &Body) -> Stake {
-        self.stakes.within(&self.sample.index.cover(body))
+        self.stakes.within(&self.sample.index().cover(body))
     }
 
     /// The stake of the examples that are among `cover` and of which a fact holds.
     pub(super) fn stake_within(&self, cover: &Cover, fact: FactId) -> Stake {
-        self.stakes.within_both(cover, &self.sample.index.column(fact).cover)
+        self.stakes.within_both(cover, &self.sample.index().column(fact).cover)
     }
 
     /// The gain of `stem` as it is, unless it is empty, and with each of `choices` added.
@@ -155,20 +153,21 @@ impl<'a> Round<'a> {
         choices: &[FactId],
     ) -> impl Iterator<Item = (Option<FactId>, f64)> {
         let (sample, objective, stakes) = (self.sample, self.objective, &self.stakes);
-        let mut cover = sample.index.everything();
+        let mut cover = sample.index().everything();
         let mut length = 0.0;
         for &fact in stem {
-            cover.intersect_with(&sample.index.column(fact).cover);
+            cover.intersect_with(&sample.index().column(fact).cover);
             length += sample.fact_length(Some(fact));
         }
         let alone = (!stem.is_empty())
             .then(|| (None, objective.gain(stakes.within(&cover), stakes.all, length)));
 
         let known = self.known.entry(stem.clone()).or_default();
+        known.reserve(choices.len());
         let others = choices.iter().filter(|fact| !stem.contains(fact));
         alone.into_iter().chain(others.map(move |&fact| {
             let stake = (known.entry(fact))
-                .or_insert_with(|| stakes.within_both(&cover, &sample.index.column(fact).cover));
+                .or_insert_with(|| stakes.within_both(&cover, &sample.index().column(fact).cover));
             let length = length + sample.fact_length(Some(fact));
             (Some(fact), objective.gain(*stake, stakes.all, length))
         }))

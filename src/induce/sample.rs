@@ -1,10 +1,11 @@
 //! The examples that one search learns from.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
 use crate::coverage::{Cover, FactId, Index, Lists};
+use crate::linear::Observation;
 use crate::logic::{Body, Class, Fact, Literal, Ontology};
 use crate::model::Head;
 use crate::taxonomy::Concept;
@@ -16,7 +17,7 @@ pub struct Example<'a> {
     pub facts: &'a [Fact],
     /// A like, or else a dislike.
     pub liked: bool,
-    /// The probability of a like that clauses are fitted to: 1 or 0, unless a teacher knows better.
+    /// The probability of a like that clauses are fitted to: 1 or 0, or a soft label.
     pub belief: f64,
     /// How many labels it counts as.
     pub importance: f64,
@@ -29,57 +30,81 @@ impl<'a> Example<'a> {
     pub fn new(facts: &'a [Fact], liked: bool) -> Self {
         Self { facts, liked, belief: liked.into(), importance: 1.0, prior: 1.0 }
     }
+
+    /// A document that counts for nothing, such as one whose label is held out.
+    pub fn unlabelled(facts: &'a [Fact]) -> Self {
+        Self { importance: 0.0, ..Self::new(facts, false) }
+    }
+
+    pub(crate) fn observed(&self, offset: f64) -> Observation {
+        Observation { likes: self.importance * self.belief, mass: self.importance, offset }
+    }
 }
 
 /// Examples with their coverage index.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sample<'a> {
     pub(super) ontology: &'a Ontology,
     pub(super) examples: Vec<Example<'a>>,
-    pub(super) index: Index,
     /// The heads to learn.
     pub(super) heads: Vec<Head>,
-    /// How many of the last examples each stand for a kind of document, so that one is worth a clause.
-    kinds: usize,
+    /// The importance of the likes, and of the dislikes.
+    masses: [f64; 2],
+    documents: Arc<Documents>,
+}
+
+/// What depends on no label, and so is shared by all folds and settings.
+#[derive(Debug)]
+struct Documents {
+    index: Index,
     /// The logarithm of how many generalized facts hold of the examples, summed over the examples.
     ln_occurrences: f64,
-    features: OnceLock<Vec<FactId>>,
+    /// The position of the first borrowed example.
+    borrowed_from: usize,
+    features: OnceLock<(Vec<FactId>, Lists)>,
 }
 
 impl<'a> Sample<'a> {
     /// Indexes the examples, to learn both heads.
     pub fn new(ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
+        Self::borrowing_from(examples.len(), ontology, examples)
+    }
+
+    fn borrowing_from(first: usize, ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
         let index = Index::new(ontology, examples.iter().map(|example| example.facts));
         // Only its logarithm is used, so an estimate from a few examples will do.
         let probes = (0..examples.len()).step_by(examples.len().div_ceil(16).max(1));
-        let count = probes.len().max(1);
-        let facts = probes.map(|example| index.holding(example).len());
-        let occurrences = (facts.sum::<usize>() * examples.len()) as f64 / count as f64;
-        Self {
-            ontology,
-            examples,
-            index,
-            heads: Head::BOTH.into(),
-            kinds: 0,
-            ln_occurrences: occurrences.ln(),
-            features: OnceLock::new(),
-        }
+        let scale = examples.len() as f64 / probes.len().max(1) as f64;
+        let facts = probes.flat_map(|example| index.holding(example));
+        let occurrences = facts.filter(|&&fact| !index.is_vacuous(fact)).count() as f64 * scale;
+        let (ln_occurrences, features) = (occurrences.ln(), OnceLock::new());
+        let documents = Documents { index, ln_occurrences, borrowed_from: first, features };
+        let (heads, masses) = (Head::BOTH.into(), masses(&examples));
+        Self { ontology, examples, heads, masses, documents: Arc::new(documents) }
     }
 
-    /// Learns new clauses of these heads alone, as when the other class is only a stand-in.
-    pub fn only(mut self, heads: impl IntoIterator<Item = Head>) -> Self {
-        self.heads = heads.into_iter().sorted().dedup().collect();
+    /// Learns new clauses of none but these heads, as when the other class is only presumed.
+    pub fn only(mut self, heads: impl IntoIterator<Item = Head> + Clone) -> Self {
+        self.heads.retain(|head| heads.clone().into_iter().contains(head));
         self
     }
 
-    /// Has each of the last `kinds` examples stand for all documents that are classified like it.
-    pub(crate) fn ending_in_kinds(self, kinds: usize) -> Self {
-        Self { kinds, ..self }
+    /// The same documents, of which something else is said. `relabel` must keep the facts.
+    pub(crate) fn relabelled(&self, relabel: impl Fn(usize, Example<'a>) -> Example<'a>) -> Self {
+        let examples = self.examples.iter().enumerate().map(|(i, &own)| relabel(i, own));
+        let examples = examples.collect_vec();
+        let (heads, documents) = (self.heads.clone(), self.documents.clone());
+        Self { ontology: self.ontology, masses: masses(&examples), examples, heads, documents }
     }
 
-    /// The same documents with other labels, to learn both heads.
-    pub(crate) fn relabelled(&self, examples: Vec<Example<'a>>) -> Self {
-        Self::new(self.ontology, examples).ending_in_kinds(self.kinds)
+    /// The sample with borrowed examples after its own.
+    pub(crate) fn extended(self, more: impl IntoIterator<Item = Example<'a>>) -> Self {
+        let more = Vec::from_iter(more);
+        if more.is_empty() {
+            return self;
+        }
+        let first = self.examples.len();
+        Self::borrowing_from(first, self.ontology, [self.examples, more].concat()).only(self.heads)
     }
 
     /// The examples, in the order given.
@@ -87,63 +112,80 @@ impl<'a> Sample<'a> {
         &self.examples
     }
 
-    /// Changes what is said of the examples. Their facts must stay.
-    pub(crate) fn examples_mut(&mut self) -> &mut [Example<'a>] {
-        &mut self.examples
-    }
-
     /// The index over [`Sample::examples`].
     pub fn index(&self) -> &Index {
-        &self.index
+        &self.documents.index
     }
 
-    /// The facts that hold of two examples and of one in 500, one for each distinct column.
-    pub(super) fn features(&self) -> &[FactId] {
-        self.features.get_or_init(|| self.index.feature_ids(self.examples.len() / 500))
+    /// The examples of any importance that `body` covers.
+    pub(super) fn training_cover(&self, body: &Body) -> Cover {
+        let mut cover = Cover::with_capacity(self.examples.len());
+        let covered = self.index().cover(body).into_ones();
+        cover.extend(covered.filter(|&example| self.examples[example].importance > 0.0));
+        cover
     }
 
-    /// For each example that stands for a kind, a classification that it alone has.
-    pub(super) fn peculiarities(&self) -> impl Iterator<Item = FactId> {
-        self.examples.iter().rev().take(self.kinds).filter_map(|example| {
-            let mut own = example.facts.iter().filter_map(|&fact| self.index.id(fact));
-            own.find(|&fact| self.index.column(fact).support == 1)
+    /// The facts that hold of two examples and of one in 500, one for each distinct column, and
+    /// the examples of each. A borrowed example stands for several labels, and is enough by itself.
+    pub(crate) fn features(&self) -> &(Vec<FactId>, Lists) {
+        self.documents.features.get_or_init(|| {
+            let index = self.index();
+            let mut facts = index.feature_ids(self.examples.len() / 500);
+            facts.extend(self.examples[self.documents.borrowed_from..].iter().filter_map(|own| {
+                let mut ids = own.facts.iter().filter_map(|&fact| index.id(fact));
+                ids.find(|&fact| index.column(fact).support == 1)
+            }));
+            // Loops of one length after another are predicted better.
+            facts.sort_by_key(|&fact| self.index().column(fact).support);
+            let mut members = Lists::new();
+            facts.iter().for_each(|&fact| members.push_cover(&self.index().column(fact).cover));
+            (facts, members)
         })
     }
 
-    /// For each cover, its examples that have any importance.
-    pub(super) fn members<'c>(&self, covers: impl Iterator<Item = &'c Cover>) -> Lists {
-        let mut counted = Cover::with_capacity(self.examples.len());
-        counted.extend(self.examples.iter().positions(|example| example.importance > 0.0));
-        let mut members = Lists::new();
-        covers.for_each(|cover| members.push_both(cover, &counted));
-        members
+    /// The head under which a clause that covers these examples is true when read alone: that whose
+    /// class has a larger share of them than of all examples.
+    pub(crate) fn leaning(&self, covered: impl Iterator<Item = usize>) -> Option<Head> {
+        let (covered, all) = (masses(covered.map(|example| &self.examples[example])), self.masses);
+        Head::BOTH.into_iter().find(|&head| {
+            let (own, other) = (head as usize, 1 - head as usize);
+            // The margin keeps rounding from breaking a tie.
+            covered[own] * all[other] > covered[other] * all[own] * (1.0 + 1e-9)
+                || covered[own] > 0.0 && all[other] == 0.0
+        })
     }
 
     /// The description length of a body in nats. Literals that hold often are short.
     ///
     /// An invented category among `offered` is as short as its commonest member.
     pub fn length(&self, body: &Body, offered: &[Class]) -> f64 {
-        let lengths =
-            body.literals().iter().map(|literal| match offered.contains(&literal.class) {
-                true => literal
-                    .facts()
-                    .map(|fact| self.fact_length(self.index.id(fact)))
-                    .fold(f64::MAX, f64::min),
-                false => self.literal_length(literal),
-            });
-        lengths.sum()
+        let length = |literal: &Literal| match offered.contains(&literal.class) {
+            true => literal.facts().map(|fact| self.length_of(fact)).fold(f64::MAX, f64::min),
+            false => self.literal_length(literal),
+        };
+        body.literals().iter().map(length).sum()
     }
 
     /// An invented category spells out its members, but its type only once.
     fn literal_length(&self, literal: &Literal) -> f64 {
-        let length = |fact| self.fact_length(self.index.id(fact));
-        let untyped = |fact| Fact { ty: Concept::TOP, ..fact };
-        let members: f64 = literal.facts().map(untyped).map(length).sum();
-        let sorts = literal.facts().map(|f| length(f) - length(untyped(f)));
+        let untyped = |fact| self.length_of(Fact { ty: Concept::TOP, ..fact });
+        let members: f64 = literal.facts().map(untyped).sum();
+        let sorts = literal.facts().map(|fact| self.length_of(fact) - untyped(fact));
         members + sorts.sum::<f64>() / literal.class.members().len() as f64
     }
 
-    pub(super) fn fact_length(&self, fact: Option<FactId>) -> f64 {
-        (self.ln_occurrences - fact.map_or(0.0, |fact| self.index.column(fact).ln_support)).max(1.0)
+    fn length_of(&self, fact: Fact) -> f64 {
+        self.fact_length(self.index().id(fact))
     }
+
+    pub(super) fn fact_length(&self, fact: Option<FactId>) -> f64 {
+        let ln_support = fact.map_or(0.0, |fact| self.index().column(fact).ln_support);
+        (self.documents.ln_occurrences - ln_support).max(1.0)
+    }
+}
+
+fn masses<'a>(examples: impl IntoIterator<Item = &'a Example<'a>>) -> [f64; 2] {
+    let mut masses = [0.0; 2];
+    examples.into_iter().for_each(|own| masses[Head::of(own.liked) as usize] += own.importance);
+    masses
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Round, Stake};
+use super::{objective::Stake, round::Round};
 use crate::coverage::Cover;
 use crate::logic::{Body, Class, Fact, Literal};
 use crate::taxonomy::{Category, Concept};

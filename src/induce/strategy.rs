@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{IntraConstruction, Join, Lgg, Operator, Truncation};
+use super::{intra_construction::IntraConstruction, lgg::Lgg};
+use super::{operator::Operator, truncation::Truncation};
 use crate::logic::Class;
 
 /// The operators of a search, and its limits.
@@ -12,6 +13,8 @@ pub struct Strategy {
     pub operators: Vec<Arc<dyn Operator>>,
     /// The most clauses in a model, of both heads together.
     pub max_clauses: usize,
+    /// The most literals in a model.
+    pub size: Option<usize>,
     /// The most literals in a clause.
     pub max_literals: usize,
     /// Invented categories that cost no more than given ones, and are tried in every clause.
@@ -22,20 +25,23 @@ pub struct Strategy {
     pub draws: usize,
 }
 
+impl Strategy {
+    /// Whether a model of so many clauses and literals is within the limits.
+    pub fn has_room(&self, clauses: usize, literals: usize) -> bool {
+        clauses <= self.max_clauses && self.size.is_none_or(|size| literals <= size)
+    }
+}
+
 impl Default for Strategy {
     fn default() -> Self {
         Self {
-            operators: vec![
-                Arc::new(Lgg),
-                Arc::new(Truncation),
-                Arc::new(Join),
-                Arc::new(IntraConstruction),
-            ],
+            operators: vec![Arc::new(Lgg), Arc::new(Truncation), Arc::new(IntraConstruction)],
             max_clauses: usize::MAX,
+            size: None,
             max_literals: usize::MAX,
             offered: Vec::new(),
             rejected: Vec::new(),
-            draws: 16,
+            draws: 8,
         }
     }
 }

@@ -4,141 +4,112 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{
-    Example, Fit, Objective, Stake, Standing, Step, Term, cells::Partition, round::Stakes,
-};
-use crate::coverage::{Cover, jaccard};
-use crate::logic::Body;
-use crate::model::{Clause, Head};
+use super::objective::{Fit, Objective, Stake, Standing, Term};
+use super::{cells::Partition, hypothesis::Hypothesis, round::Stakes, task::Task};
+use crate::coverage::Cover;
+use crate::model::Head;
 
-/// A clause without a weight, and how it came about.
-#[derive(Debug)]
-pub(super) struct Hypothesis {
-    pub head: Head,
-    pub body: Body,
-    pub cover: Cover,
-    pub length: f64,
-    /// The `or`s of the categories that it invents itself.
-    pub alternatives: usize,
-    pub steps: Vec<Step>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Theory {
+#[derive(Clone)]
+pub(super) struct Theory<'a> {
+    pub task: &'a Task<'a>,
+    pub objective: &'a dyn Objective,
     pub clauses: Vec<Arc<Hypothesis>>,
     pub fit: Fit,
     partition: Arc<Partition>,
 }
 
-/// What theories are fitted to.
-#[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub examples: &'a [Example<'a>],
-    pub objective: &'a dyn Objective,
-    pub pinned: &'a [(Clause, Cover)],
-    pub max_clauses: usize,
-}
-
-impl Task<'_> {
-    /// Whether a clause would nearly cancel a pinned one, or repeat it.
-    pub fn is_pinned(&self, head: Head, cover: &Cover) -> bool {
-        self.pinned.iter().any(|(pin, pinned)| match pin.head == head {
-            true => cover == pinned,
-            false => jaccard(cover, pinned) > 0.8,
-        })
+impl<'a> Theory<'a> {
+    /// Fits the clauses, starting from the given weights and bias.
+    pub fn new(
+        task: &'a Task,
+        objective: &'a dyn Objective,
+        weighted: impl IntoIterator<Item = (Arc<Hypothesis>, f64)>,
+        bias: f64,
+    ) -> Self {
+        let (clauses, terms): (Vec<_>, Vec<_>) = (weighted.into_iter())
+            .map(|(clause, weight)| {
+                let Hypothesis { head, length, alternatives, .. } = *clause;
+                (clause, Term { head, length, alternatives, weight })
+            })
+            .unzip();
+        let covers = clauses.iter().map(|clause| &clause.cover);
+        let partition = Arc::new(Partition::new(task.sample.examples(), &task.pinned, covers));
+        let fit = objective.fit(&partition.cells, &terms, bias);
+        Self { task, objective, clauses, fit, partition }
     }
-}
 
-impl Theory {
-    /// No clauses, and not yet fitted.
-    pub fn empty(examples: &[Example]) -> Self {
-        Self {
-            clauses: Vec::new(),
-            fit: Fit::default(),
-            partition: Arc::new(Partition::new(examples, &[], std::iter::empty())),
-        }
+    pub fn weighted(&self) -> impl Iterator<Item = (Arc<Hypothesis>, f64)> {
+        self.clauses.iter().cloned().zip(self.fit.weights.iter().copied())
     }
 
     /// The theory without the clauses at `dropped` and with `added`, fitted.
-    pub fn edit(&self, task: Task, dropped: &[usize], added: Option<&Arc<Hypothesis>>) -> Self {
-        let weighted = self.clauses.iter().zip(self.fit.weights.iter().copied());
-        let kept = (weighted.enumerate()).filter_map(|(i, c)| (!dropped.contains(&i)).then_some(c));
+    pub fn edit(&self, dropped: &[usize], added: &[Arc<Hypothesis>]) -> Self {
+        let kept = self.weighted().enumerate().filter(|(i, _)| !dropped.contains(i));
         // A replacement starts from the weight of what it replaces.
         let inherited = dropped.first().map_or(0.0, |&i| self.fit.weights[i]);
-        let (clauses, terms): (Vec<_>, Vec<_>) = (kept.chain(added.map(|new| (new, inherited))))
-            .map(|(clause, weight)| {
-                let Hypothesis { head, length, alternatives, .. } = **clause;
-                (clause.clone(), Term { head, length, alternatives, weight })
-            })
-            .unzip();
-        let partition = match (dropped, added) {
-            ([], None) if !self.clauses.is_empty() => self.partition.clone(),
-            ([], Some(new)) if !self.clauses.is_empty() => {
-                Arc::new(self.partition.refined(task.examples, self.clauses.len(), &new.cover))
-            }
-            _ => Arc::new(Partition::new(
-                task.examples,
-                task.pinned,
-                clauses.iter().map(|c| &c.cover),
-            )),
-        };
-        Self {
-            fit: task.objective.fit(&partition.cells, &terms, self.fit.bias),
-            clauses,
-            partition,
-        }
+        let added = added.iter().map(|clause| (clause.clone(), inherited));
+        Self::new(self.task, self.objective, kept.map(|(_, own)| own).chain(added), self.fit.bias)
     }
 
-    /// Drops clauses whose weight speaks against their head, that are one too many, or that do
-    /// not pay.
-    pub fn pruned(mut self, task: Task) -> Self {
+    pub fn position(&self, clause: &Arc<Hypothesis>) -> Option<usize> {
+        self.clauses.iter().position(|own| Arc::ptr_eq(own, clause))
+    }
+
+    /// Drops the clauses that may not stay, those that do not pay, and then the weakest while the
+    /// theory is too large.
+    pub fn pruned(mut self) -> Self {
         loop {
-            let mut weighted = self.clauses.iter().zip(&self.fit.weights);
-            let inverted = weighted.position(|(clause, weight)| clause.head.sign() * weight <= 0.0);
-            let worths = self
-                .fit
-                .worth
-                .iter()
-                .zip(&self.clauses)
-                .map(|(worth, c)| worth / c.body.len() as f64);
-            let weakest = worths.position_min_by(|a, b| a.total_cmp(b));
-            let Some(clause) = inverted.or(weakest) else {
+            let forbidden = self.weighted().positions(|(clause, weight)| {
+                clause.head.sign() * weight <= 0.0 || self.task.is_strict && !clause.is_true_alone
+            });
+            let forbidden = forbidden.collect_vec();
+            let worth = |&i: &usize| self.fit.worth[i] / self.clauses[i].body.len() as f64;
+            let ranked = (0..self.clauses.len()).sorted_by(|a, b| worth(a).total_cmp(&worth(b)));
+            let weakest = ranked.clone().next();
+            let unprofitable = self.disjoint(ranked.take_while(|i| worth(i) < 0.0));
+            self = if !forbidden.is_empty() {
+                self.edit(&forbidden, &[])
+            } else if !unprofitable.is_empty()
+                && let smaller = self.edit(&unprofitable, &[])
+                && smaller.fit.cost <= self.fit.cost
+            {
+                smaller
+            } else if let Some(weakest) = weakest.filter(|_| !self.task.has_room(&self.clauses)) {
+                self.edit(&[weakest], &[])
+            } else {
                 return self;
             };
-            let is_too_large = self.clauses.len() + task.pinned.len() > task.max_clauses;
-            let must_go = inverted.is_some() || is_too_large;
-            if !must_go && self.fit.worth[clause] >= 0.0 {
-                return self;
-            }
-            let smaller = self.edit(task, &[clause], None);
-            if !must_go && smaller.fit.cost > self.fit.cost {
-                return self;
-            }
-            self = smaller;
         }
     }
 
-    /// The log-odds of each example.
-    pub fn log_odds(&self) -> Vec<f64> {
-        let Partition { cells, cell_of } = &*self.partition;
-        let Fit { bias, weights, .. } = &self.fit;
-        let by_cell = cells.iter().map(|c| c.log_odds(*bias, weights)).collect_vec();
-        cell_of.iter().map(|&cell| by_cell[cell as usize]).collect()
+    /// Those of the clauses that share no example with one before them. A clause's worth assumes
+    /// that those which overlap it stay.
+    fn disjoint(&self, positions: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut taken = Cover::with_capacity(self.partition.cell_of.len());
+        let is_apart = |&position: &usize| {
+            let cover = &self.clauses[position].cover;
+            let is_apart = taken.is_disjoint(cover);
+            if is_apart {
+                taken.union_with(cover);
+            }
+            is_apart
+        };
+        positions.filter(is_apart).collect()
     }
 
-    pub fn stakes(&self, task: Task, head: Head) -> Stakes {
+    pub fn stakes(&self, head: Head) -> Stakes {
         let by_cell = self.partition.cells.iter().map(|cell| {
             let log_odds = cell.log_odds(self.fit.bias, &self.fit.weights);
             let covered = cell.pinned[head as usize]
                 || cell.clauses().any(|clause| self.clauses[clause].head == head);
             [false, true].map(|liked| {
                 let standing = Standing { liked, log_odds, covered };
-                task.objective.stake(head, standing)
+                self.objective.stake(head, standing)
             })
         });
         let by_cell = by_cell.collect_vec();
         let mut all = Stake::default();
-        let each = (task.examples.iter().zip(&self.partition.cell_of))
+        let each = (self.task.sample.examples().iter().zip(&self.partition.cell_of))
             .map(|(e, &cell)| {
                 let [disliked, liked] = by_cell[cell as usize];
                 let mut stake = liked * (e.importance * e.belief);

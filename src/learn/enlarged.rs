@@ -1,135 +1,97 @@
-//! A user's examples together with borrowed ones, and what a teacher makes of them.
+//! A user's examples together with what they borrow.
 
 use itertools::{Itertools, izip};
 
-use super::{HANDFUL, Source, evidence::Evidence};
-use crate::borrow::{Enlargement, Loan, Population};
-use crate::dataset::Label;
-use crate::induce::{Example, Sample, Teacher};
-use crate::model::logistic;
+use crate::borrow::{Loan, MOST_IMPORTANCE};
+use crate::coverage::Index;
+use crate::induce::{Example, Sample, Strategy};
+use crate::linear::teach;
+use crate::model::{Clause, UserModel, logistic};
+use crate::validation::log_loss;
 
-/// Each label pulls its own log-odds like a fact of this strength that holds of it alone. That
-/// keeps some of what a linear teacher cannot say.
-const LABEL_PULL: f64 = 5.0;
-/// A user gets this many of the crowd's documents, divided by the number of their own labels.
-const CROWD_DOCUMENTS: usize = 20_000;
-/// How many labels they count as together, where clauses are fitted to labels.
+/// The teacher's ridge. Calibration undoes the shrinking that it does.
+const RIDGE: f64 = 5.0;
+/// How many labels the crowd's documents count as together, where clauses are fitted to labels.
 const CROWD_LABELS: f64 = 150.0;
+/// How many labels a template's bias counts as.
+const TEMPLATE_LABELS: f64 = 4.0;
+/// A template's clause is dropped if it costs the user's labels more nats than this.
+const OPPOSED: f64 = 3.0;
 
-/// The sample has the user's own examples, then the loans, then the crowd's documents.
-pub(super) struct Enlarged<'a> {
-    pub evidence: &'a Evidence<'a>,
-    pub sample: Sample<'a>,
-    /// The share of each of the crowd's documents, which count only once a teacher has judged them.
-    awaited: Vec<f64>,
-    /// The crowd's opinion of each example, from which a teacher starts.
-    offsets: Vec<f64>,
-}
-
-impl<'a> Enlarged<'a> {
-    /// The own examples at the positions `held_out`, which are sorted, get no importance.
-    pub fn new(
-        evidence: &'a Evidence,
-        held_out: &[usize],
-        population: &Population,
-        steps: &[Enlargement],
-    ) -> Self {
-        let (dataset, mut examples) = (evidence.dataset, evidence.examples());
-        held_out.iter().for_each(|&position| examples[position].importance = 0.0);
-        let borrowed = |Loan { document, liked, importance }| Example {
-            importance,
-            ..Example::new(dataset.document(document).facts, liked)
-        };
-        let training = training(evidence, held_out);
-        examples
-            .extend(population.loans(evidence.user, &training, steps).into_iter().map(borrowed));
-        let wanted = CROWD_DOCUMENTS / evidence.labels.len().max(HANDFUL);
-        let (ahead, awaited): (Vec<_>, Vec<_>) =
-            population.ahead(evidence.user, &training, steps, wanted).into_iter().unzip();
-        let unjudged = |document| borrowed(Loan { document, liked: false, importance: 0.0 });
-        examples.extend(ahead.into_iter().map(unjudged));
-        let size = examples.len();
-        let sample = Sample::new(dataset.ontology(), examples).ending_in_kinds(awaited.len());
-        let sample = if let Some(head) = evidence.only { sample.only([head]) } else { sample };
-        let offsets = population
-            .crowd(steps)
-            .map_or_else(|| vec![0.0; size], |crowd| crowd.opinions(&sample));
-        Self { evidence, sample, awaited, offsets }
+/// The user's own sample, then the loan's documents with soft labels, then its template's bias.
+///
+/// For distilling, the user's own examples get soft labels too. `start` has the pinned clauses.
+pub(super) fn enlarged<'a>(
+    own: Sample<'a>,
+    loan: &Loan<'a>,
+    start: &[Clause],
+    is_distilled: bool,
+) -> Sample<'a> {
+    let size = own.examples().len();
+    let unlabelled = loan.documents.iter().map(|&(facts, _)| Example::unlabelled(facts));
+    let bias = loan.template.iter().map(|template| Example {
+        belief: logistic(template.bias),
+        importance: TEMPLATE_LABELS,
+        prior: 0.0,
+        ..Example::new(&[], template.bias > 0.0)
+    });
+    let sample = own.extended(unlabelled.chain(bias));
+    if !is_distilled && loan.documents.is_empty() {
+        return sample;
     }
 
-    pub fn borrowed(&self) -> usize {
-        self.sample.examples().len() - self.evidence.len()
-    }
-
-    /// Whether some examples await a teacher's judgement.
-    pub fn has_crowd(&self) -> bool {
-        !self.awaited.is_empty()
-    }
-
-    /// The dense model's log-odds for each example.
-    pub fn consult(&self, teacher: &Teacher, ridge: f64) -> Vec<f64> {
-        let mut log_odds = teacher.judge(&self.sample, &self.offsets, ridge);
-        let shift = self.recalibration(&log_odds);
-        log_odds.iter_mut().for_each(|own| *own += shift);
-        log_odds
-    }
-
-    /// Labels the crowd's documents by a teacher's log-odds.
-    pub fn label_crowd(&mut self, log_odds: &[f64]) {
-        let middle = log_odds.iter().sum::<f64>() / log_odds.len() as f64;
-        let start = log_odds.len() - self.awaited.len();
-        let crowd = &mut self.sample.examples_mut()[start..];
-        for (example, &log_odds, share) in izip!(crowd, &log_odds[start..], &self.awaited) {
-            let (liked, importance) = (log_odds > middle, (share * CROWD_LABELS).min(Loan::MOST));
-            *example = Example { liked, belief: logistic(log_odds), importance, ..*example };
-        }
-    }
-
-    /// Gives the other examples the beliefs of a teacher with this ridge.
-    ///
-    /// The crowd's documents then compete with no label, since the teacher has weighed those. Each
-    /// counts by how likely the user is to meet it.
-    pub fn smooth(&mut self, log_odds: &[f64], ridge: f64) {
-        let (labelled, pull) = (log_odds.len() - self.awaited.len(), (LABEL_PULL / ridge).min(1.5));
-        for (example, &log_odds) in izip!(&mut self.sample.examples_mut()[..labelled], log_odds) {
-            example.belief = logistic(log_odds + pull * (example.belief - logistic(log_odds)));
-        }
-        let all = Loan::MOST * self.awaited.len() as f64;
-        for (example, share) in izip!(&mut self.sample.examples_mut()[labelled..], &self.awaited) {
-            example.importance = share * all;
-        }
-    }
-
-    /// What to add to the log-odds so that the share of likes is the user's own, not the lenders'.
-    pub fn recalibration(&self, log_odds: &[f64]) -> f64 {
-        /// Holds the shift back where the user has few labels.
-        const RIDGE: f64 = 1.0;
-        let own = self.sample.examples()[..self.evidence.len()].iter().zip(log_odds);
-        let steps = if self.borrowed() > 0 { 4 } else { 0 };
-        (0..steps).fold(0.0, |shift, _| {
-            let (mut slope, mut curvature) = (-RIDGE * shift, RIDGE);
-            for (example, log_odds) in own.clone() {
-                let score = logistic(log_odds + shift);
-                slope += example.importance * (f64::from(example.liked) - score);
-                curvature += example.importance * score * (1.0 - score);
+    let mut offsets = pinned_log_odds(start, sample.index());
+    let opinions = loan.taste.into_iter().flat_map(|taste| taste.opinions(&sample));
+    izip!(&mut offsets, opinions).for_each(|(offset, opinion)| *offset += opinion);
+    let observations = izip!(sample.examples(), offsets).map(|(own, offset)| own.observed(offset));
+    let scores = teach(&sample.features().1, &observations.collect_vec(), RIDGE);
+    let middle = scores.iter().sum::<f64>() / scores.len() as f64;
+    sample.relabelled(|i, example| {
+        let belief = logistic(scores[i]);
+        match i.checked_sub(size).and_then(|document| loan.documents.get(document)) {
+            Some((_, share)) => {
+                // The teacher has already weighed the labels, so in distilling these compete with none.
+                let importance = match is_distilled {
+                    true => share * MOST_IMPORTANCE * loan.documents.len() as f64,
+                    false => (share * CROWD_LABELS).min(MOST_IMPORTANCE),
+                };
+                Example { liked: scores[i] > middle, belief, importance, ..example }
             }
-            shift + (slope / curvature).clamp(-1.0, 1.0)
-        })
-    }
-
-    /// Where each example came from.
-    pub fn sources(&self) -> Vec<Source> {
-        let labelled = self.evidence.documents().into_iter().map(Source::Labelled);
-        let own = labelled.pad_using(self.evidence.len(), |_| Source::StandIn);
-        own.pad_using(self.sample.examples().len(), |_| Source::Borrowed).collect()
-    }
+            None if is_distilled => Example { belief, ..example },
+            None => example,
+        }
+    })
 }
 
-/// The labels that are not held out.
-pub(super) fn training(evidence: &Evidence, held_out: &[usize]) -> Vec<Label> {
-    let labels = evidence.labels.iter().enumerate();
-    labels
-        .filter(|(position, _)| held_out.binary_search(position).is_err())
-        .map(|(_, &label)| label)
-        .collect()
+/// What the pinned ones among some clauses add to each indexed document.
+pub(super) fn pinned_log_odds(clauses: &[Clause], index: &Index) -> Vec<f64> {
+    let clauses = clauses.iter().filter(|clause| clause.pinned).cloned().collect();
+    UserModel { bias: 0.0, clauses }.judge_all(index).iter().map(|own| own.log_odds).collect()
+}
+
+/// Adds to `start` the template's clauses that the labels do not oppose, as far as there is room.
+///
+/// The user has too few labels to earn them, so they are pinned for the search.
+pub(super) fn adopt(
+    start: &mut Vec<Clause>,
+    template: &UserModel,
+    own: &Sample,
+    limits: &Strategy,
+) {
+    let judged = template.judge_all(own.index());
+    for clause in &template.clauses {
+        let costs = own.index().cover(&clause.body).into_ones().map(|i| {
+            let (example, with) = (own.examples()[i], judged[i].log_odds);
+            let loss = |log_odds| example.importance * log_loss(log_odds, example.liked);
+            loss(with) - loss(with - clause.weight)
+        });
+        let pinned = start.iter().filter(|own| own.pinned).map(|own| &own.body).collect_vec();
+        let literals = pinned.iter().map(|body| body.len()).sum::<usize>() + clause.body.len();
+        let fits = limits.has_room(pinned.len() + 1, literals)
+            && clause.body.len() <= limits.max_literals
+            && !pinned.contains(&&clause.body);
+        if fits && costs.sum::<f64>() <= OPPOSED {
+            start.push(Clause { pinned: true, borrowed: true, ..clause.clone() });
+        }
+    }
 }

@@ -1,77 +1,108 @@
-//! Makes the result of a search fit to read, and says what it leaves open.
+//! Makes a chosen model fit to read, and reports how it came about.
 
-use itertools::Itertools;
+use std::time::Duration;
 
-use super::{Contradiction, NoClauses, enlarged::Enlarged};
-use crate::induce::{Induced, Stop, Strategy};
-use crate::model::{Clause, UserModel};
+use itertools::{Itertools, izip};
 
-/// Marks what rests on borrowed examples, adds the pinned clauses of `start`, and sets the bias.
-pub(super) fn complete(induced: &mut Induced, enlarged: &Enlarged, start: Vec<Clause>) {
-    let (Induced { model, traces, .. }, sample) = (induced, &enlarged.sample);
-    for clause in model.clauses.iter_mut().filter(|_| enlarged.borrowed() > 0) {
-        let cover = sample.index().cover(&clause.body);
-        let side = |i: usize| if i < enlarged.evidence.len() { -1.0 } else { 1.0 };
-        clause.borrowed =
-            cover.ones().map(|i| side(i) * sample.examples()[i].importance).sum::<f64>() > 0.0;
+use super::choice::Choice;
+use super::fit::{Fitted, Fitter};
+use super::report::{Contradiction, Grounds, NoClauses, Source, UserReport};
+use super::{aspects, setting::Method};
+use crate::induce::{Induced, Stop};
+use crate::model::UserModel;
+use crate::select::Validation;
+
+pub(super) fn finish(
+    fitter: &Fitter,
+    choice: Choice,
+    elapsed: Duration,
+) -> (UserModel, UserReport) {
+    let (Fitter { learner, set, .. }, (setting, Fitted { mut induced, sample }, grounds)) =
+        (fitter, choice);
+    if let Grounds::HeldOut(validation) = &grounds {
+        calibrate(&mut induced, fitter, validation);
     }
-    round_weights(model);
-    let pinned =
-        start.into_iter().filter(|clause| clause.pinned).map(|clause| (clause, Vec::new()));
-    let all = pinned.chain(model.clauses.drain(..).zip(traces.drain(..)));
-    (model.clauses, *traces) = all.sorted_by_key(|(clause, _)| clause.head).unzip();
-    if enlarged.borrowed() > 0 {
-        let log_odds = model.judge_all(sample.index()).iter().map(|own| own.log_odds).collect_vec();
-        model.bias = round(model.bias + enlarged.recalibration(&log_odds));
+    let is_scorecard = setting.method == Method::Distilled;
+    aspects::assign(&mut induced, set, fitter.sample.index(), (&learner.strategy, is_scorecard));
+    round_weights(&mut induced.model);
+
+    let is_empty = induced.model.clauses.is_empty();
+    let is_consistent = setting.method == Method::Consistent;
+    let mut contradictions =
+        if is_consistent || is_empty { contradictions(fitter) } else { Vec::new() };
+    let no_clauses = is_empty.then(|| why_no_clauses(fitter, induced.stop, &contradictions));
+    contradictions.retain(|_| is_consistent);
+    let (own, all) = (fitter.sample.examples().len(), sample.examples().len());
+    let sources = (set.documents().into_iter().map(Source::Labelled))
+        .pad_using(own, |_| Source::PseudoNegative)
+        .pad_using(all, |_| Source::Borrowed);
+    let [likes, dislikes] = set.counts();
+    let report = UserReport {
+        user: set.user.to_owned(),
+        likes,
+        dislikes,
+        left_out: set.left_out,
+        has_prior: set.has_prior(),
+        pseudo_negatives: set.pseudo_negatives.len(),
+        setting,
+        grounds,
+        elapsed,
+        stop: induced.stop,
+        no_clauses,
+        contradictions,
+        traces: if learner.trace { induced.traces } else { Vec::new() },
+        sources: if learner.trace { sources.collect() } else { Vec::new() },
+    };
+    (induced.model, report)
+}
+
+/// Scales the weights as the held-out labels ask, or drops the clauses if they predict nothing.
+fn calibrate<S>(
+    Induced { model, traces, .. }: &mut Induced,
+    fitter: &Fitter,
+    validation: &Validation<S>,
+) {
+    let (calibration, (baseline, _)) = (validation.calibration, fitter.baseline(&fitter.sample));
+    model.bias = calibration.apply(model.bias, baseline);
+    let free = model.clauses.iter_mut().filter(|clause| !clause.pinned);
+    free.for_each(|clause| clause.weight *= calibration.slope);
+    if validation.is_uninformative {
+        let kept = izip!(model.clauses.drain(..), traces.drain(..)).filter(|(own, _)| own.pinned);
+        (model.clauses, *traces) = kept.unzip();
+        model.bias = baseline;
     }
 }
 
 /// Rounds to the two decimals that a model file shows: what is written is what is used.
-fn round(value: f64) -> f64 {
+fn round_weights(model: &mut UserModel) {
     // Adding zero turns -0.0 into 0.0.
-    (value * 100.0).round() / 100.0 + 0.0
-}
-
-pub(super) fn round_weights(model: &mut UserModel) {
+    let round = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
     model.bias = round(model.bias);
-    for clause in &mut model.clauses {
+    for clause in model.clauses.iter_mut().filter(|clause| !clause.pinned) {
         clause.weight = round(clause.weight.abs()).max(0.01).copysign(clause.weight);
     }
 }
 
 /// The likes whose own, most specific clause already covers a dislike.
-pub(super) fn contradictions(Enlarged { evidence, sample, .. }: &Enlarged) -> Vec<Contradiction> {
-    let labels = &evidence.labels;
-    let likes = labels.iter().zip(0..).filter(|(label, _)| label.liked);
+fn contradictions(Fitter { set, sample, .. }: &Fitter) -> Vec<Contradiction> {
+    let likes = izip!(&set.labels, 0..).filter(|(label, _)| label.liked);
     let contradictions = likes.filter_map(|(like, example)| {
         let cover = sample.index().cover(&sample.index().body_of(example));
-        let dislike = cover.ones().filter_map(|i| labels.get(i)).find(|label| !label.liked)?;
+        let dislike = cover.ones().filter_map(|i| set.labels.get(i)).find(|label| !label.liked)?;
         Some(Contradiction { like: like.document, dislike: dislike.document })
     });
-    contradictions.collect()
+    contradictions.dedup().collect()
 }
 
-/// How many of the user's own labels the model's verdicts contradict.
-pub(super) fn misjudged(model: &UserModel, Enlarged { evidence, sample, .. }: &Enlarged) -> usize {
-    let judged = evidence.labels.iter().zip(model.judge_all(sample.index()));
-    judged.filter(|(label, judgement)| judgement.verdict(Default::default()) != label.liked).count()
-}
-
-pub(super) fn why_no_clauses(
-    induced: &Induced,
-    Enlarged { evidence, sample, .. }: &Enlarged,
-    strategy: &Strategy,
-    contradictions: &[Contradiction],
-) -> Option<NoClauses> {
-    let own = &sample.examples()[..evidence.labels.len()];
-    let likes = own.iter().filter(|example| example.liked).count();
-    let too_long = own.iter().any(|example| example.facts.len() > strategy.max_literals);
-    induced.model.clauses.is_empty().then_some(match induced.stop {
+fn why_no_clauses(fitter: &Fitter, stop: Stop, contradictions: &[Contradiction]) -> NoClauses {
+    let own = &fitter.sample.examples()[..fitter.set.labels.len()];
+    let ([likes, _], max_literals) = (fitter.set.counts(), fitter.learner.strategy.max_literals);
+    match stop {
         Stop::TimeLimit => NoClauses::TimeLimit,
-        Stop::ClauseLimit => NoClauses::Limits,
+        Stop::SizeLimit => NoClauses::Limits,
         _ if own.iter().all(|example| example.facts.is_empty()) => NoClauses::Unclassified,
         _ if likes > 0 && contradictions.len() == likes => NoClauses::Contradictory,
-        _ if too_long => NoClauses::Limits,
+        _ if own.iter().any(|example| example.facts.len() > max_literals) => NoClauses::Limits,
         _ => NoClauses::NothingPays,
-    })
+    }
 }

@@ -2,32 +2,41 @@
 
 use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
-use super::{LearnError, Learned, Priors, Start, pipeline};
+use super::{error::LearnError, prior::Priors};
 use crate::borrow::{Borrow, Enlargement};
-use crate::dataset::{Dataset, Feedback};
 use crate::induce::{Objective, Strategy, Weighted};
+use crate::model::Model;
 use crate::prolog::Extent;
 
-/// With fewer labels than this, none can be held out to choose a price.
-pub const HANDFUL: usize = 16;
-
-/// The default [`Learner::size`].
+/// The literals of a scorecard, unless [`Strategy::size`] says otherwise.
 pub const READABLE: usize = 24;
 
-/// Which objective each user's search pursues.
+/// Which methods selection chooses from.
 #[derive(Clone, Default)]
 pub enum Goal {
-    /// [`Goal::Consistent`] for a user with fewer than [`HANDFUL`] labels, else [`Goal::Weighted`].
+    /// All that are built in.
     #[default]
     Auto,
     /// The paper's [`Consistent`](crate::induce::Consistent) objective.
     Consistent,
-    /// The [`Weighted`] objective, as held-out training labels [favour](super::Tuning).
+    /// Clauses fitted to the labels under the [`Weighted`] objective, at several prices.
     Weighted,
-    /// The [`Weighted`] objective at a given price.
+    /// The same at one price, with the weights that it gives.
     Priced(Weighted),
-    /// Your own.
+    /// A scorecard, distilled from a dense model.
+    Distilled,
+    /// Your own objective, at several prices.
     Custom(Arc<dyn Objective>),
+}
+
+/// A model to start from. Its pinned clauses, its chosen names and its rejections stay, and so do
+/// the users who are not learned again.
+#[derive(Clone, Debug)]
+pub struct Start {
+    /// The model.
+    pub model: Model,
+    /// One of its users, such as a group, from whom those start that it lacks.
+    pub template: Option<String>,
 }
 
 /// How far a stage of the pipeline has come.
@@ -48,14 +57,11 @@ pub struct Learner {
     pub goal: Goal,
     /// The operators, and the limits on clauses and literals.
     pub strategy: Strategy,
-    /// The literals that a user's model should stay within. A distilled one does, and fitting the
-    /// labels goes past them only for a clear gain.
-    pub size: usize,
     /// Which examples are kept, drawn for generalization and trusted.
     pub priors: Priors,
     /// The most labels to keep of each user.
     pub budget: Option<NonZeroUsize>,
-    /// Whether other users' examples and inventions are used.
+    /// Whether other users' labels are used.
     pub borrow: Borrow,
     /// The enlargements that may be used.
     pub enlargements: Vec<Enlargement>,
@@ -65,7 +71,7 @@ pub struct Learner {
     pub users: Vec<String>,
     /// How much of the coverage the embedded Prolog confirms; `None` for none.
     pub check: Option<Extent>,
-    /// The time for all searches together.
+    /// The time for the searches and the check together.
     pub time_limit: Option<Duration>,
     /// Each user's random stream derives from this and the user's name.
     pub seed: u64,
@@ -80,7 +86,6 @@ impl Default for Learner {
         Self {
             goal: Goal::default(),
             strategy: Strategy::default(),
-            size: READABLE,
             priors: Priors::default(),
             budget: None,
             borrow: Borrow::default(),
@@ -97,20 +102,6 @@ impl Default for Learner {
 }
 
 impl Learner {
-    /// Learns from the dataset's feedback.
-    pub fn learn(&self, dataset: &Dataset) -> Result<Learned, LearnError> {
-        self.learn_from(dataset, &dataset.feedback)
-    }
-
-    /// Learns from `feedback`, such as a training fold, and never looks at the dataset's own.
-    pub fn learn_from(
-        &self,
-        dataset: &Dataset,
-        feedback: &Feedback,
-    ) -> Result<Learned, LearnError> {
-        pipeline::run(self, dataset, feedback)
-    }
-
     pub(super) fn validate(&self) -> Result<(), LearnError> {
         if let Some(Start { model, template: Some(name) }) = &self.start {
             model.user(name)?;

@@ -22,33 +22,23 @@
 //! ```
 
 mod aspects;
-mod audition;
 mod budget;
+mod choice;
 mod enlarged;
-mod evidence;
-mod exceptions;
+mod error;
+mod exact;
 mod finish;
-mod group_models;
-mod induction;
-mod labels;
+mod fit;
 mod learner;
 mod pipeline;
-mod price;
 mod prior;
-mod pupil;
+mod pseudo_negatives;
 mod report;
-mod run;
-mod stage;
-mod stand_ins;
-mod start;
-mod trial;
-mod trust;
-mod tuning;
+mod setting;
+mod training_set;
 
-pub use group_models::GroupModels;
-pub use learner::{Goal, HANDFUL, Learner, Progress, READABLE};
+pub use error::LearnError;
+pub use learner::{Goal, Learner, Progress, READABLE, Start};
 pub use prior::{Prior, Priors};
-pub use report::{Contradiction, LearnError, Learned, NoClauses, Source, UserReport};
-pub use start::Start;
-pub use trust::Trust;
-pub use tuning::Tuning;
+pub use report::{Contradiction, Grounds, Learned, NoClauses, Pooled, Source, UserReport};
+pub use setting::{Method, Setting};

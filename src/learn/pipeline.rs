@@ -1,99 +1,201 @@
-//! From feedback to a checked model: choose the users, learn them under their priors, check.
+//! From feedback to a checked model: for each user, prepare the examples, select a setting and fit
+//! it; then check all clauses in Prolog.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use itertools::Itertools;
+use indexmap::IndexMap;
+use itertools::{Itertools, izip};
 use rand::Rng;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::run::{Run, User, share_of_time};
-use super::{LearnError, Learned, Learner, Priors, Progress};
-use crate::dataset::{Dataset, Feedback};
-use crate::induce::Strategy;
+use super::learner::{Goal, Learner, Progress};
+use super::prior::{Prior, Uniform};
+use super::report::{Learned, Pooled, UserReport};
+use super::{choice, error::LearnError, finish::finish, fit::Fitter, training_set::TrainingSet};
+use crate::borrow::{Borrow, Lenders, Population, SUPPORT};
+use crate::dataset::{Dataset, Feedback, Label};
+use crate::deadline::Deadline;
+use crate::induce::{Discounted, Objective, Sample, Search, Weighted};
 use crate::model::{Model, ModelError, UserModel};
-use crate::prolog::check;
+use crate::prolog::{Claim, check};
 use crate::random::stream;
 use crate::taxonomy::Unknown;
 
-pub(super) fn run(
-    learner: &Learner,
-    dataset: &Dataset,
-    feedback: &Feedback,
-) -> Result<Learned, LearnError> {
-    learner.validate()?;
-    let deadline = learner.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-    let everyone = feedback.iter().filter(|(_, labels)| labels.iter().any(|l| l.weight != 0.0));
-    let everyone = everyone
-        .sorted_by_cached_key(|(user, _)| stream(learner.seed, user).next_u64())
-        .collect_vec();
-    let strategy = &strategy(learner, dataset);
-    let chosen = choose_users(&learner.users, &everyone)?;
+/// Users are pooled until they have so many labels, or are so many.
+const POOLED_LABELS: usize = 5_000;
+const POOLED_USERS: usize = 150;
+/// Users differ, so the pool needs many of them however many labels each has.
+const LABELS_A_USER: usize = 100;
+/// The share of a time limit that the searches may take. The rest is for the check.
+const SEARCHING: f64 = 0.75;
 
-    // Users whom the prior says nothing of are learned as if nobody had one.
-    let (mut outcomes, mut tunings) = (Vec::new(), Vec::new());
-    for (priors, is_informed) in [(&learner.priors, true), (&Priors::Uniform, false)] {
-        let belongs = |(user, _): &User| learner.priors.inform(dataset, user) == is_informed;
-        let users = chosen.iter().copied().filter(belongs).collect_vec();
-        if !users.is_empty() {
-            let deadline = share_of_time(
-                deadline,
-                users.len() as f64 / (chosen.len() - outcomes.len()) as f64,
-            );
-            let (own, tuning) = priors.with(dataset, |prior| {
-                Run { learner, dataset, prior, is_informed, strategy, deadline }
-                    .learn(&everyone, &users)
-            })?;
-            outcomes.extend(own);
-            tunings.extend(tuning);
+type User<'a> = (&'a str, &'a [Label]);
+type Outcome = (UserModel, UserReport, Claim);
+
+impl Learner {
+    /// Learns from the dataset's feedback.
+    pub fn learn(&self, dataset: &Dataset) -> Result<Learned, LearnError> {
+        self.learn_from(dataset, &dataset.feedback)
+    }
+
+    /// Learns from `feedback`, such as a training fold, and never looks at the dataset's own.
+    pub fn learn_from(
+        &self,
+        dataset: &Dataset,
+        feedback: &Feedback,
+    ) -> Result<Learned, LearnError> {
+        self.validate()?;
+        let deadline = Deadline::after(self.time_limit);
+        let searching = Deadline::after(self.time_limit.map(|limit| limit.mul_f64(SEARCHING)));
+        let learner = self.with_choices_of_start(dataset);
+        let (mut outcomes, pooled) = self.priors.with(dataset, |prior| {
+            learner.learn_users(dataset, &everyone(feedback, self.seed), prior, searching)
+        })?;
+
+        outcomes.sort_by(|a, b| natural(&a.1.user).cmp(&natural(&b.1.user)));
+        let (models, reports, claims): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
+        let model = self.assemble(dataset, izip!(reports.iter().map(|own| &*own.user), models))?;
+        let progress = |done, total| self.report("checking coverage in Prolog", done, total);
+        let checked =
+            self.check.map(|extent| check(dataset, &claims, extent, self.seed, deadline, progress));
+        Ok(Learned { model, reports, pooled, checked: checked.transpose()? })
+    }
+
+    /// What is drawn from other users is drawn from `everyone`, whoever is learned.
+    fn learn_users(
+        &self,
+        dataset: &Dataset,
+        everyone: &[User],
+        prior: &dyn Prior,
+        deadline: Deadline,
+    ) -> Result<(Vec<Outcome>, Option<Pooled>), LearnError> {
+        let chosen = self.chosen(everyone)?;
+        let is_pooled = self.borrow != Borrow::Off
+            && everyone.len() > SUPPORT
+            && !matches!(self.goal, Goal::Consistent);
+        // Under the uniform prior, so that nobody's queries reach another's model.
+        let others = everyone[..if is_pooled { everyone.len() } else { 0 }].par_iter();
+        let others = in_order(others.map(|&user| TrainingSet::new(self, dataset, user, &Uniform)))?;
+        let labels = others.iter().map(|set| &set.labels[..]).collect_vec();
+        let search = |sample: &Sample| self.template(sample, deadline);
+        let lenders = is_pooled.then(|| Lenders::new(dataset, &labels, &search, self.seed));
+        let population = lenders.as_ref().map(|own| Population::new(own, &self.enlargements));
+        let fitter = |set, user| Fitter::new(self, set, population.as_ref().zip(Some(user)));
+
+        self.report("pooling held-out labels", 0, 0);
+        let pool = others[..pool_size(&others)].par_iter().enumerate();
+        let pool: Vec<_> = pool.map(|(user, set)| fitter(set, user)).collect();
+        let pooled = choice::favourite(&pool, deadline.part(2)).map(|(setting, own)| Pooled {
+            setting,
+            users: pool.len(),
+            held_out: own.held_out,
+        });
+
+        let (started, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let outcomes = chosen.par_iter().with_max_len(1).map(|&user| {
+            // Nobody may use up the time of those who come later.
+            let waiting = chosen.len() - started.fetch_add(1, Relaxed);
+            let deadline = deadline.part(waiting / (2 * rayon::current_num_threads()));
+            let learn = |fitter: &Fitter| learn_user(fitter, pooled.as_ref(), deadline);
+            let set = TrainingSet::new(self, dataset, everyone[user], prior)?;
+            let outcome = match pool.get(user).filter(|_| !set.has_prior()) {
+                Some(pooled) => learn(pooled),
+                None => learn(&Fitter::new(self, &set, population.as_ref().zip(Some(user)))),
+            };
+            self.report("learning users", done.fetch_add(1, Relaxed) + 1, chosen.len());
+            Ok(outcome)
+        });
+        Ok((in_order(outcomes)?, pooled))
+    }
+
+    /// The clauses of several users' labels, by the goal's own objective. The price is halved,
+    /// since the borrower's labels and the rule of support prune them further.
+    fn template(&self, sample: &Sample, deadline: Deadline) -> UserModel {
+        let objective: &dyn Objective = match &self.goal {
+            Goal::Custom(own) => &**own,
+            Goal::Priced(own) => own,
+            _ => &Weighted::at(1.0),
+        };
+        let search = Search::new(sample, &self.strategy, stream(self.seed, "template"));
+        search.until(deadline).finish(&Discounted::half(objective)).model
+    }
+
+    /// The learner with the categories that a person has named or rejected.
+    fn with_choices_of_start(&self, dataset: &Dataset) -> Self {
+        let mut learner = self.clone();
+        if let Some(model) = self.start.as_ref().map(|start| &start.model) {
+            learner.strategy.offered.extend(model.named_inventions(dataset.ontology()).cloned());
+            learner.strategy.rejected.extend(model.rejected.iter().cloned());
         }
+        learner
     }
-    outcomes.sort_by_cached_key(|(_, report, _)| feedback.get_index_of(&report.user));
-    let (models, reports, claims): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
-    let model =
-        assemble(learner, dataset, reports.iter().map(|report| report.user.as_str()).zip(models))?;
 
-    let stage = "checking coverage in Prolog";
-    let progress = |done, total| (learner.progress)(Progress { stage, done, total });
-    let checked =
-        (learner.check).map(|extent| check(dataset, &claims, extent, learner.seed, progress));
-    Ok(Learned { model, reports, tunings, checked: checked.transpose()? })
+    /// The places of the users to learn.
+    fn chosen(&self, everyone: &[User]) -> Result<Vec<usize>, LearnError> {
+        let names = everyone.iter().map(|&(name, _)| name);
+        let known = FxHashSet::from_iter(names.clone());
+        if let Some(stranger) = self.users.iter().find(|user| !known.contains(user.as_str())) {
+            return Err(Unknown::among("user", stranger, names).into());
+        }
+        let wanted = FxHashSet::from_iter(self.users.iter().map(String::as_str));
+        let chosen = names.positions(|name| wanted.is_empty() || wanted.contains(name));
+        Some(chosen.collect_vec()).filter(|own| !own.is_empty()).ok_or(LearnError::NoFeedback)
+    }
+
+    /// The start's users keep their places.
+    fn assemble<'a>(
+        &'a self,
+        dataset: &Dataset,
+        learned: impl Iterator<Item = (&'a str, UserModel)>,
+    ) -> Result<Model, ModelError> {
+        let (ontology, start) = (dataset.ontology(), self.start.as_ref());
+        let mut model = start.map(|start| start.model.choices(ontology)).unwrap_or_default();
+        let earlier = start.iter().flat_map(|start| start.model.users());
+        let users = earlier.map(|(user, own)| (user.as_str(), own.clone())).chain(learned);
+        for (user, own) in IndexMap::<_, _>::from_iter(users) {
+            model.insert(ontology, user, own)?;
+        }
+        Ok(model)
+    }
+
+    fn report(&self, stage: &'static str, done: usize, total: usize) {
+        (self.progress)(Progress { stage, done, total });
+    }
 }
 
-/// The learner's, with the categories that a person has named or rejected.
-fn strategy(learner: &Learner, dataset: &Dataset) -> Strategy {
-    let mut strategy = learner.strategy.clone();
-    if let Some(start) = &learner.start {
-        strategy.offered.extend(start.model.named_inventions(dataset.ontology()).cloned());
-        strategy.rejected.extend(start.model.rejected.iter().cloned());
-    }
-    strategy
+fn learn_user(fitter: &Fitter, pooled: Option<&Pooled>, deadline: Deadline) -> Outcome {
+    let start = Instant::now();
+    let choice = choice::choose(fitter, pooled.map(|own| &own.setting), deadline);
+    let (model, report) = finish(fitter, choice, start.elapsed());
+    let claim = Claim::new(fitter.set.user, &model, fitter.set.documents(), fitter.sample.index());
+    (model, report, claim)
 }
 
-fn choose_users<'u>(wanted: &[String], everyone: &[User<'u>]) -> Result<Vec<User<'u>>, LearnError> {
-    let (names, chosen) =
-        (everyone.iter().map(|(name, _)| name.as_str()), FxHashSet::from_iter(wanted));
-    let known = FxHashSet::from_iter(names.clone());
-    if let Some(stranger) = wanted.iter().find(|user| !known.contains(user.as_str())) {
-        return Err(Unknown::among("user", stranger, names).into());
-    }
-    let chosen = everyone.iter().filter(|(name, _)| wanted.is_empty() || chosen.contains(name));
-    Some(chosen.copied().collect_vec())
-        .filter(|users| !users.is_empty())
-        .ok_or(LearnError::NoFeedback)
+/// The users who gave a label, in a random order that depends only on their names.
+fn everyone(feedback: &Feedback, seed: u64) -> Vec<User<'_>> {
+    let users = feedback.iter().map(|(user, labels)| (user.as_str(), &labels[..]));
+    let users = users.filter(|(_, labels)| labels.iter().any(|label| label.weight != 0.0));
+    users.sorted_by_cached_key(|&(user, _)| (stream(seed, user).next_u64(), user)).collect()
 }
 
-/// The start's users keep their places.
-fn assemble<'a>(
-    learner: &'a Learner,
-    dataset: &Dataset,
-    learned: impl Iterator<Item = (&'a str, UserModel)>,
-) -> Result<Model, ModelError> {
-    let (ontology, start) = (dataset.ontology(), learner.start.as_ref());
-    let mut model = start.map(|start| start.model.choices(ontology)).unwrap_or_default();
-    let earlier = start.iter().flat_map(|start| start.model.users());
-    let users = earlier.map(|(user, own)| (user.as_str(), own.clone())).chain(learned);
-    for (user, own) in indexmap::IndexMap::<_, _>::from_iter(users) {
-        model.insert(ontology, user, own)?;
-    }
-    Ok(model)
+/// How many of the first users are pooled. Each of them has enough others there.
+fn pool_size(users: &[TrainingSet]) -> usize {
+    let sizes = users.iter().map(|set| set.labels.len().min(LABELS_A_USER));
+    let labels = |count| sizes.clone().take(count).sum::<usize>();
+    let most = users.len().min(POOLED_USERS);
+    (SUPPORT + 1..most).find(|&count| labels(count) >= POOLED_LABELS).unwrap_or(most)
+}
+
+/// Puts `u2` before `u10`.
+fn natural(name: &str) -> (&str, usize, &str) {
+    (name.trim_end_matches(|own: char| own.is_ascii_digit()), name.len(), name)
+}
+
+/// The results, or the first error, whichever thread met one first.
+fn in_order<T: Send>(
+    results: impl ParallelIterator<Item = Result<T, LearnError>>,
+) -> Result<Vec<T>, LearnError> {
+    results.collect::<Vec<_>>().into_iter().collect()
 }

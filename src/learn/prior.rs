@@ -1,9 +1,12 @@
-//! Which examples are kept, and drawn for generalization.
+//! Which examples are kept, drawn for generalization and trusted.
 
 use std::sync::Arc;
 
+use statrs::statistics::Statistics;
+
 use crate::dataset::{Dataset, DocumentId};
 use crate::knowledge::{Expertise, Knowledge};
+use crate::select::Prediction;
 
 /// A belief about which of a user's labelled documents make good examples.
 pub trait Prior: Send + Sync {
@@ -30,15 +33,6 @@ impl Default for Priors {
 }
 
 impl Priors {
-    /// Whether the user's priors may be other than uniform.
-    pub(super) fn inform(&self, dataset: &Dataset, user: &str) -> bool {
-        match self {
-            Self::Knowledge(_) => dataset.queries.has(user),
-            Self::Uniform => false,
-            Self::Custom(_) => true,
-        }
-    }
-
     pub(super) fn with<T>(&self, dataset: &Dataset, work: impl FnOnce(&dyn Prior) -> T) -> T {
         match self {
             Self::Knowledge(knowledge) => knowledge.measure(dataset, |prior| work(prior)),
@@ -48,7 +42,7 @@ impl Priors {
     }
 }
 
-struct Uniform;
+pub(super) struct Uniform;
 
 impl Prior for Uniform {
     fn weigh(&self, _: &Dataset, _: &str, documents: &[DocumentId]) -> Vec<f64> {
@@ -60,4 +54,20 @@ impl Prior for Expertise<'_> {
     fn weigh(&self, _: &Dataset, user: &str, documents: &[DocumentId]) -> Vec<f64> {
         self.priors(user, documents)
     }
+}
+
+/// What a label of this prior weighs if the prior is trusted: from 0 to 2, so that no single prior
+/// decides much.
+pub(super) fn trust(prior: f64) -> f64 {
+    2.0 * prior / (1.0 + prior)
+}
+
+/// Whether held-out labels agree with the model more often as their prior rises, by three standard
+/// errors. Their log-loss could not tell: it counts the wrong labels too.
+pub(super) fn predicts_noise(held_out: &[Prediction]) -> bool {
+    let each = held_out.iter().map(|own| (trust(own.prior), own.liked == (own.log_odds > 0.0)));
+    let (trusts, agreements): (Vec<_>, Vec<_>) =
+        each.map(|(t, agrees)| (t, f64::from(agrees))).unzip();
+    let correlation = (&trusts).covariance(&agreements) / (trusts.std_dev() * agreements.std_dev());
+    correlation * (held_out.len() as f64).sqrt() > 3.0
 }

@@ -2,12 +2,12 @@
 
 use std::{fmt, time::Duration};
 
-use super::Tuning;
+use super::setting::Setting;
 use crate::dataset::DocumentId;
 use crate::induce::{Step, Stop};
-use crate::model::{Model, ModelError};
-use crate::prolog::{CheckError, Checked};
-use crate::taxonomy::Unknown;
+use crate::model::Model;
+use crate::prolog::Checked;
+use crate::select::Validation;
 
 /// The result of [`Learner::learn`](super::Learner::learn).
 #[derive(Clone, Debug)]
@@ -16,11 +16,32 @@ pub struct Learned {
     pub model: Model,
     /// One for each user who was learned.
     pub reports: Vec<UserReport>,
-    /// How the weighted objective was applied: to users with a prior, then to those without.
-    /// It leaves out either if it had no such user.
-    pub tunings: Vec<Tuning>,
+    /// What the users' labels favour together, if they were pooled.
+    pub pooled: Option<Pooled>,
     /// What the embedded Prolog confirmed, if it was asked.
     pub checked: Option<Checked>,
+}
+
+/// The setting that a user gets unless their own labels clearly favour another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pooled {
+    /// The setting.
+    pub setting: Setting,
+    /// How many users' labels chose it.
+    pub users: usize,
+    /// How many of those were held out.
+    pub held_out: usize,
+}
+
+/// Why a user got their setting.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Grounds {
+    /// There was no other, or no time to try one.
+    Given,
+    /// Its theory fits every label, and shortens their description by so many nats.
+    Compression(f64),
+    /// No other beat it on held-out labels.
+    HeldOut(Validation<Setting>),
 }
 
 /// How one user's model came about.
@@ -37,11 +58,11 @@ pub struct UserReport {
     /// Whether a prior weighed the examples.
     pub has_prior: bool,
     /// How many examples stood in for a class that the user gave no label of.
-    pub stand_ins: usize,
-    /// How many examples were borrowed.
-    pub borrowed: usize,
-    /// `consistent`, `weighted` or `custom`.
-    pub objective: &'static str,
+    pub pseudo_negatives: usize,
+    /// How the model was fitted.
+    pub setting: Setting,
+    /// Why in that way.
+    pub grounds: Grounds,
     /// The time for this user alone.
     pub elapsed: Duration,
     /// Why the search ended.
@@ -62,7 +83,7 @@ pub enum Source {
     /// The user labelled this document.
     Labelled(DocumentId),
     /// An unlabelled document, or one made up from the taxonomy, stands in for the other class.
-    StandIn,
+    PseudoNegative,
     /// It was borrowed.
     Borrowed,
 }
@@ -101,30 +122,4 @@ impl fmt::Display for NoClauses {
             Self::NothingPays => "no type or category tells the likes from the dislikes better than chance would; more labels may help",
         })
     }
-}
-
-/// Why nothing was learned.
-#[derive(Debug, thiserror::Error)]
-pub enum LearnError {
-    /// There are no labels at all.
-    #[error("there is no feedback to learn from")]
-    NoFeedback,
-    /// A user was asked for who gave no feedback.
-    #[error(transparent)]
-    UnknownUser(#[from] Unknown),
-    /// A label's weight is negative or not finite.
-    #[error("a label of user '{0}' has a weight that is negative or not finite")]
-    Weight(String),
-    /// A [`Prior`](super::Prior) broke its contract.
-    #[error("the prior did not give each label of user '{0}' a positive, finite number")]
-    Prior(String),
-    /// A price is negative, or a ridge is not positive.
-    #[error("the price must be at least 0 and the ridge above 0")]
-    Price,
-    /// An objective gave weights that no model can have.
-    #[error(transparent)]
-    Model(#[from] ModelError),
-    /// The embedded Prolog did not confirm the coverage.
-    #[error(transparent)]
-    Check(#[from] CheckError),
 }

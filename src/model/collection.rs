@@ -49,7 +49,7 @@ impl ModelError {
     }
 }
 
-/// What a model file holds. Every invented category in its clauses has a name.
+/// What a model file holds. Every invented category in its clauses has a name, unless it is rejected.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     /// The name of the file whose rules derived classifications that the clauses may rest on.
@@ -82,6 +82,7 @@ impl Model {
             let mut names =
                 (1..).map(|n| if n == 1 { name.clone() } else { format!("{name} ({n})") });
             while self.name(&definition).is_none()
+                && !self.rejected.contains(class)
                 && let Some(name) = names.next()
             {
                 // A name that is taken is passed over.

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Clause, Definition, Model, ModelError, UserModel};
-use crate::logic::{Body, Class, Literal, Ontology};
+use super::{Definition, Model, ModelError};
+use crate::logic::{Class, Ontology};
 
 impl Model {
     /// Each invented category that a clause uses, with the users whose clauses do.
@@ -33,54 +33,42 @@ impl Model {
         definition: &Definition,
         name: &str,
     ) -> Result<Self, ModelError> {
-        let mut renamed = self.rebuilt(ontology, |own| own != definition, |_| None)?;
+        let mut renamed = self.keeping(ontology, |own| own != definition)?;
         renamed.define(ontology, name, definition.clone())?;
-        self.users()
-            .iter()
-            .try_for_each(|(user, model)| renamed.insert(ontology, user, model.clone()))?;
-        Ok(renamed)
+        renamed.with_users_of(ontology, self)
     }
 
-    /// The model in which an invented category is rejected. A clause that used it becomes one for
-    /// each member.
+    /// The model in which an invented category has no name, and is not learned again.
+    ///
+    /// The clauses that used it list its members instead, so that no score changes. One clause for
+    /// each member would count a document of several members several times.
     pub fn rejecting(&self, ontology: &Ontology, class: &Class) -> Result<Self, ModelError> {
-        let unfolded = |clause: &Clause| {
-            let choices =
-                clause.body.literals().iter().map(|literal| match literal.class == *class {
-                    true => literal.facts().map(Literal::from).collect(),
-                    false => vec![literal.clone()],
-                });
-            let bodies =
-                choices.multi_cartesian_product().map(|literals| Body::new(ontology, literals));
-            bodies.unique().map(|body| Clause { body, ..clause.clone() }).collect_vec()
-        };
-        let is_kept = |definition: &Definition| match definition {
+        let mut model = self.keeping(ontology, |definition| match definition {
             Definition::Any(own) => own != class,
             Definition::All(parts) => !parts.contains(class),
-        };
-        let mut model = self.rebuilt(ontology, is_kept, |model| {
-            Some(UserModel { clauses: model.clauses.iter().flat_map(unfolded).collect(), ..*model })
         })?;
         model.rejected.insert(class.clone());
-        Ok(model)
+        model.with_users_of(ontology, self)
     }
 
-    fn rebuilt(
+    /// A model without users, and with only some of the definitions.
+    fn keeping(
         &self,
         ontology: &Ontology,
         is_kept: impl Fn(&Definition) -> bool,
-        user_model: impl Fn(&UserModel) -> Option<UserModel>,
     ) -> Result<Self, ModelError> {
         let mut model = Self::default();
         (model.background, model.rejected) = (self.background.clone(), self.rejected.clone());
         for (name, definition) in self.definitions().iter().filter(|(_, own)| is_kept(own)) {
             model.define(ontology, name, definition.clone())?;
         }
-        for (user, own) in
-            self.users().iter().filter_map(|(user, own)| Some((user, user_model(own)?)))
-        {
-            model.insert(ontology, user, own)?;
-        }
         Ok(model)
+    }
+
+    fn with_users_of(mut self, ontology: &Ontology, other: &Self) -> Result<Self, ModelError> {
+        for (user, model) in other.users() {
+            self.insert(ontology, user, model.clone())?;
+        }
+        Ok(self)
     }
 }

@@ -12,6 +12,7 @@ use super::batch::{Probe, confirm};
 use super::engine::EngineError;
 use crate::coverage::{Cover, Index};
 use crate::dataset::{Dataset, DocumentId};
+use crate::deadline::Deadline;
 use crate::model::{Clause, ModelError, UserModel};
 use crate::random::stream;
 
@@ -56,12 +57,14 @@ impl Default for Extent {
 /// The size of a check that passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checked {
-    /// The clauses, each of which was checked.
+    /// The clauses. Each was checked, unless the deadline came first.
     pub clauses: usize,
     /// The pairs that Prolog confirmed.
     pub pairs: usize,
     /// The pairs that there are.
     pub of: usize,
+    /// Whether the deadline came first.
+    pub is_cut_short: bool,
     /// How long it took.
     pub elapsed: Duration,
 }
@@ -91,12 +94,13 @@ pub enum CheckError {
 
 /// Runs the program that [`export`](super::export) writes, with numbers for names, and compares.
 ///
-/// `progress` hears how many pairs are confirmed, and how many there will be.
+/// Pairs that are not reached by the deadline stay unchecked. `progress` hears how many pairs are confirmed, and how many there will be.
 pub fn check(
     dataset: &Dataset,
     claims: &[Claim],
     extent: Extent,
     seed: u64,
+    deadline: Deadline,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Checked, CheckError> {
     let (start, clauses) =
@@ -122,11 +126,13 @@ pub fn check(
     });
     let done = AtomicUsize::new(0);
     let results = batches.collect_vec().into_par_iter().map(|batch| {
-        let size: usize = batch.iter().map(|probe| probe.positions.len()).sum();
-        confirm(dataset, batch).map(|()| progress(done.fetch_add(size, Relaxed) + size, pairs))
+        let size = confirm(dataset, batch, deadline)?;
+        progress(done.fetch_add(size, Relaxed) + size, pairs);
+        Ok(())
     });
-    results.collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
-    Ok(Checked { clauses, pairs, of, elapsed: start.elapsed() })
+    results.collect::<Vec<_>>().into_iter().collect::<Result<(), CheckError>>()?;
+    let (confirmed, elapsed) = (done.into_inner(), start.elapsed());
+    Ok(Checked { clauses, pairs: confirmed, of, is_cut_short: confirmed < pairs, elapsed })
 }
 
 /// Each clause on all documents or, if there are more than `quota`, on covered and uncovered ones.

@@ -1,11 +1,15 @@
 //! Turns a machine's margin and a keyword score into one probability.
 
-use nalgebra::{SMatrix, SVector};
+use itertools::Itertools;
+use nalgebra::SVector;
 
+use crate::linear::{Observation, Regression, Rows};
 use crate::model::logistic;
 
+const CLUES: usize = 5;
+
 /// What speaks for one concept in one text.
-pub(super) type Clues = SVector<f64, 5>;
+pub(super) type Clues = SVector<f64, CLUES>;
 
 /// `texts` is how many training texts the concept has.
 pub(super) fn clues(margin: f64, texts: usize, keywords: f64) -> Clues {
@@ -17,24 +21,21 @@ pub(super) fn clues(margin: f64, texts: usize, keywords: f64) -> Clues {
 pub(super) struct Calibration(Clues);
 
 impl Calibration {
-    /// Starts from, and is drawn towards, trusting a positive margin or a name that is found whole.
+    /// Is drawn towards trusting a positive margin or a name that is found whole.
     pub fn fit(cases: &[(Clues, bool)]) -> Self {
-        const RIDGE: f64 = 2.0;
-        let start = Clues::from([0.5, 3.5, 4.0, 0.0, -0.3]);
-        let mut weights = start;
-        for _ in 0..25 {
-            let (mut slope, mut curvature) =
-                (RIDGE * (start - weights), RIDGE * SMatrix::<f64, 5, 5>::identity());
-            for (clues, holds) in cases {
-                let probability = logistic(weights.dot(clues));
-                slope += clues * (f64::from(*holds) - probability);
-                curvature += clues * clues.transpose() * probability * (1.0 - probability);
-            }
-            weights += curvature
-                .cholesky()
-                .map_or(Clues::zeros(), |own| own.solve(&slope).cap_magnitude(1.0));
-        }
-        Self(weights)
+        let prior = Clues::from([0.5, 3.5, 4.0, 0.0, -0.3]);
+        let observations = cases.iter().map(|(clues, holds)| Observation {
+            likes: f64::from(*holds),
+            mass: 1.0,
+            offset: prior.dot(clues),
+        });
+        let row = |case: usize| cases[case].0.iter().copied().enumerate();
+        let regression = Regression {
+            design: &mut Rows::new(cases.len(), CLUES, row),
+            observations: &observations.collect_vec(),
+            ridges: &[2.0; CLUES],
+        };
+        Self(prior + Clues::from_vec(regression.minimize(vec![0.0; CLUES], 1e-6).0))
     }
 
     pub fn probability(&self, clues: &Clues) -> f64 {

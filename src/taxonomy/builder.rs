@@ -103,6 +103,7 @@ impl TaxonomyBuilder {
                 children: SmallVec::new(),
                 last_certain: concept,
                 last_possible: concept,
+                below: Default::default(),
             });
         }
         bound_descendants(&mut taxonomy.nodes);

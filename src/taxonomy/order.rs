@@ -1,5 +1,8 @@
-//! The is-a order. No transitive closure is stored, so memory stays linear in the edges.
+//! The is-a order. Two numbers a concept answer most questions, so no whole closure is stored.
 
+use std::sync::OnceLock;
+
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -25,6 +28,8 @@ pub(super) struct Node<C> {
     pub last_certain: C,
     /// No concept after `last_possible` is below it. In a tree the two are equal.
     pub last_possible: C,
+    /// Those at or below it, counted from itself. Computed once the two bounds leave a question open.
+    pub below: OnceLock<Box<FixedBitSet>>,
 }
 
 impl<C: Concept> Default for Taxonomy<C> {
@@ -111,13 +116,15 @@ impl<C: Concept> Taxonomy<C> {
     /// Whether `low` is at or below `high`.
     pub fn is_a(&self, low: C, high: C) -> bool {
         let node = &self.nodes[high.index()];
-        let certain = high..=node.last_certain;
-        let possible = high..=node.last_possible;
-        certain.contains(&low)
-            || possible.contains(&low)
-                && (self.ancestors(low))
-                    .take_while(|&above| above >= high)
-                    .any(|above| certain.contains(&above))
+        let below = || {
+            let mut below =
+                FixedBitSet::with_capacity(node.last_possible.index() + 1 - high.index());
+            below.extend(self.descendants(high).iter().map(|own| own.index() - high.index()));
+            Box::new(below)
+        };
+        (high..=node.last_certain).contains(&low)
+            || (high..=node.last_possible).contains(&low)
+                && node.below.get_or_init(below).contains(low.index() - high.index())
     }
 
     /// The lowest concepts at or above both, in id order. In a lattice there is exactly one.

@@ -8,19 +8,19 @@ use crate::coverage::Lists;
 /// Taking more columns than there is room for, and dropping the weakest, undoes greedy mistakes.
 const OVERSHOOT: f64 = 1.5;
 /// As a multiple of the importance of a row that is drawn by importance.
-const RIDGE: f64 = 0.3;
+const RIDGE: f64 = 1.0;
 /// The least share of the target's variance that a unit of size must explain.
-const WORTHWHILE: f64 = 0.002;
+const WORTHWHILE: f64 = 0.001;
 
 /// What the columns may cost together.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(crate) struct Capacity {
     pub size: usize,
     pub columns: usize,
 }
 
 /// A problem of weighted least squares.
-pub(super) struct Regression<'a> {
+pub(crate) struct Stepwise<'a> {
     /// For each column, its rows, the sign that its weight must have (0 rules it out), and its size.
     pub columns: &'a Lists,
     pub signs: &'a [f64],
@@ -31,10 +31,10 @@ pub(super) struct Regression<'a> {
 }
 
 /// The intercept, and the chosen columns with their weights.
-pub(super) type Solution = (f64, Vec<(usize, f64)>);
+pub(crate) type Solution = (f64, Vec<(usize, f64)>);
 
-impl Regression<'_> {
-    pub fn solve(&self, room: Room) -> Solution {
+impl Stepwise<'_> {
+    pub fn solve(&self, capacity: Capacity) -> Solution {
         let total = self.importances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let rows = || izip!(self.importances, self.targets);
         let mean = rows().map(|(importance, target)| importance * target).sum::<f64>() / total;
@@ -48,7 +48,7 @@ impl Regression<'_> {
             price: WORTHWHILE * variance + 1e-9,
             ridge: RIDGE * self.importances.iter().map(|own| own * own).sum::<f64>() / total,
         };
-        let chosen = self.backward(&moments, self.forward(&moments, room), room);
+        let chosen = self.backward(&moments, self.forward(&moments, capacity), capacity);
         let offset: f64 =
             chosen.iter().map(|&(column, weight)| weight * moments.masses[column]).sum();
         (mean - offset / total, chosen)
@@ -56,7 +56,7 @@ impl Regression<'_> {
 
     /// Takes the column that explains most for its size, and projects it out of all others. Returns
     /// each that it took with its covariances.
-    fn forward(&self, moments: &Moments, room: Room) -> Vec<(usize, Vec<f64>)> {
+    fn forward(&self, moments: &Moments, capacity: Capacity) -> Vec<(usize, Vec<f64>)> {
         let Moments { total, masses, price, ridge, .. } = moments;
         let rows = self.columns.transposed(self.targets.len());
         let mut slopes = moments.slopes.clone();
@@ -65,7 +65,7 @@ impl Regression<'_> {
         let mut worths =
             izip!(self.signs, self.sizes).map(|(sign, &size)| sign / size as f64).collect_vec();
         let (mut chosen, mut basis, mut size) = (Vec::new(), Vec::<Vec<f64>>::new(), 0);
-        while (size as f64) < OVERSHOOT * room.size as f64 {
+        while (size as f64) < OVERSHOOT * capacity.size as f64 {
             let mut best = (*price, None);
             for (column, (slope, variance, worth)) in
                 izip!(&slopes, &variances, &worths).enumerate()
@@ -104,12 +104,12 @@ impl Regression<'_> {
         chosen
     }
 
-    /// Drops the weakest column until all have their signs, pay, and fit into the room.
+    /// Drops the weakest column until all have their signs, pay, and fit into the capacity.
     fn backward(
         &self,
         moments: &Moments,
         taken: Vec<(usize, Vec<f64>)>,
-        room: Room,
+        capacity: Capacity,
     ) -> Vec<(usize, f64)> {
         let covariances = DMatrix::from_fn(taken.len(), taken.len(), |i, j| taken[i].1[taken[j].0]);
         let Some(mut inverse) = covariances.cholesky().map(|factor| factor.inverse()) else {
@@ -127,7 +127,7 @@ impl Regression<'_> {
                     / self.sizes[column] as f64
             };
             let size: usize = kept.iter().map(|&i| self.sizes[columns[i]]).sum();
-            let fits = size <= room.size && kept.len() <= room.columns;
+            let fits = size <= capacity.size && kept.len() <= capacity.columns;
             let weakest = kept.iter().map(worth).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
             let Some((place, _)) = weakest.filter(|&(_, worth)| !fits || worth < moments.price)
             else {

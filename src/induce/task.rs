@@ -1,0 +1,64 @@
+//! What stays the same while a search moves from theory to theory.
+
+use std::sync::Arc;
+
+use super::hypothesis::{Hypothesis, Step};
+use super::{sample::Sample, strategy::Strategy};
+use crate::coverage::{Cover, jaccard};
+use crate::deadline::Deadline;
+use crate::model::{Clause, Head};
+
+#[derive(Clone)]
+pub(super) struct Task<'a> {
+    pub sample: &'a Sample<'a>,
+    pub strategy: &'a Strategy,
+    /// The heads of new clauses.
+    pub heads: Vec<Head>,
+    pub pinned: Vec<(Clause, Cover)>,
+    pub deadline: Deadline,
+    /// Until it is, a theory may be past the limits and hold clauses that are not true alone,
+    /// since several may yet merge into one that is.
+    pub is_strict: bool,
+}
+
+impl Task<'_> {
+    /// The clause at the end of `steps`, if the strategy allows it and it undoes no pinned clause.
+    pub fn hypothesis(&self, head: Head, steps: Vec<Step>) -> Option<Arc<Hypothesis>> {
+        let Strategy { max_literals, offered, rejected, .. } = self.strategy;
+        let body = steps.last()?.body.clone();
+        let cover = self.sample.index().cover(&body);
+        let is_true_alone = self.sample.leaning(cover.ones()) == Some(head);
+        let is_allowed = (1..=*max_literals).contains(&body.len())
+            && !body.inventions().any(|class| rejected.contains(class))
+            && !self.is_pinned(head, &cover)
+            && (is_true_alone || !self.is_strict);
+        is_allowed.then(|| {
+            let length = self.sample.length(&body, offered);
+            let own = body.inventions().filter(|class| !offered.contains(class));
+            let alternatives = own.map(|class| class.members().len() - 1).sum();
+            Arc::new(Hypothesis { head, body, cover, length, alternatives, is_true_alone, steps })
+        })
+    }
+
+    /// Whether a clause would nearly cancel a pinned one, or repeat it.
+    pub fn is_pinned(&self, head: Head, cover: &Cover) -> bool {
+        self.pinned.iter().any(|(pin, pinned)| match pin.head == head {
+            true => cover == pinned,
+            false => jaccard(cover, pinned) > 0.8,
+        })
+    }
+
+    /// The number of clauses and of literals, with the pinned ones.
+    pub fn size(&self, clauses: &[Arc<Hypothesis>]) -> [usize; 2] {
+        let pinned = self.pinned.iter().map(|(clause, _)| &clause.body);
+        let bodies = pinned.chain(clauses.iter().map(|clause| &clause.body));
+        [self.pinned.len() + clauses.len(), bodies.map(|body| body.len()).sum()]
+    }
+
+    pub fn has_room(&self, clauses: &[Arc<Hypothesis>]) -> bool {
+        let relaxed = |count: usize| count.saturating_sub(8) / 2;
+        let size = self.size(clauses);
+        let [clauses, literals] = if self.is_strict { size } else { size.map(relaxed) };
+        self.strategy.has_room(clauses, literals)
+    }
+}
