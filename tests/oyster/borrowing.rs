@@ -1,7 +1,7 @@
 //! Aspects, and examples borrowed from other users.
 
 use itertools::Itertools;
-use oyster::borrow::{Borrow, Enlargement, Loan, Population};
+use oyster::borrow::{Borrow, Enlargement, SUPPORT};
 use oyster::dataset::Label;
 use oyster::experiment::{World, WorldSpec};
 use oyster::formats::model_text;
@@ -9,9 +9,10 @@ use oyster::learn::Learner;
 use oyster::model::Policy;
 use oyster::prolog::export;
 use oyster::random::stream;
-use rand::seq::index::sample;
+use rand::{RngExt, seq::index::sample};
 
-use crate::support::{Scratch, assert_has, test_error, unchecked};
+use crate::boolean::{label, random_bits, table, verdicts};
+use crate::support::{Scratch, assert_has, clauses, test_error, unchecked};
 
 fn world(users: usize, groups: usize, labels: usize) -> World {
     WorldSpec { users, groups, labels, test_labels: 300, documents: 3_000, ..Default::default() }
@@ -28,12 +29,12 @@ fn sparse_users_gain_from_similar_ones_and_strangers_borrow_nothing() {
     let crowd = world(40, 2, 80);
     let [auto, alone] = [Borrow::Auto, Borrow::Off]
         .map(|borrow| Learner { borrow, ..unchecked() }.learn(&crowd.dataset).unwrap());
-    assert!(auto.tunings[0].borrowing.contains(&Enlargement::SimilarLikes));
+    assert!(auto.pooled.as_ref().unwrap().setting.borrowing.contains(&Enlargement::SimilarLikes));
     let [with, without] = [&auto, &alone].map(|learned| test_error(&learned.model, &crowd));
     assert!(with < without / 2.0, "{with} against {without}");
 
     let strangers = unchecked().learn(&world(12, 12, 200).dataset).unwrap();
-    assert!(strangers.reports.iter().all(|report| report.borrowed == 0));
+    assert!(strangers.reports.iter().all(|report| report.setting.borrowing.is_empty()));
 }
 
 #[test]
@@ -48,58 +49,43 @@ fn the_dislikes_of_opposite_users_serve_as_likes() {
     let (alone, opposite) =
         (error(&[]), error(&[Enlargement::OppositeDislikes, Enlargement::OppositeLikes]));
     assert!(opposite < alone / 2.0, "{opposite} against {alone}");
+}
 
-    let (dataset, steps) = (&world.dataset, [Enlargement::OppositeDislikes]);
-    let users = dataset.feedback.iter().map(|(user, labels)| (user.as_str(), &labels[..]));
-    let loans = Population::new(dataset, users.collect(), &steps, 0).loans(
-        "u1",
-        dataset.labels("u1"),
-        &steps,
-    );
-    let truth = |loan: &&Loan| {
-        world.truth.users()["u1"]
-            .judge(dataset.ontology(), dataset.document(loan.document).facts)
-            .verdict(Policy::default())
+#[test]
+fn nothing_is_borrowed_that_too_few_users_support() {
+    // Everyone likes the first bit. Only some like the second too, which `u` has never met.
+    let mut rows = random_bits(400, 8, 0);
+    rows[..20].iter_mut().for_each(|row| row[1] = 0);
+    let borrows_the_second = |supporters: usize| {
+        let mut dataset = table(&rows);
+        label(&mut dataset, "u", rows[..20].iter().map(|row| row[0] == 1));
+        for user in 0..10 {
+            let met = dataset.documents().map(|own| own.id).zip(&rows).collect_vec();
+            for (document, row) in met.into_iter().filter(|own| user < supporters || own.1[1] == 0)
+            {
+                dataset.label(&format!("v{user}"), Label::new(document, row[0] + row[1] > 0));
+            }
+        }
+        let learner = Learner { users: vec!["u".into()], ..only(&Enlargement::ALL) };
+        let model = learner.learn(&dataset).unwrap().model;
+        clauses(&model, &dataset, "u").iter().any(|clause| clause.contains("x1="))
     };
-    assert!(
-        loans.iter().all(|loan| loan.liked)
-            && 4 * loans.iter().filter(truth).count() > 3 * loans.len()
-    );
+    assert!(!borrows_the_second(1) && !borrows_the_second(SUPPORT - 1));
+    assert!(borrows_the_second(10));
 }
 
 #[test]
-fn loans_weigh_less_than_labels_and_each_step_lends_its_own_class() {
-    let dataset = world(10, 1, 200).dataset;
-    let users = dataset.feedback.iter().map(|(user, labels)| (user.as_str(), &labels[..]));
-    let population = Population::new(&dataset, users.collect(), &Enlargement::ALL, 0);
-    let own = dataset.labels("u1");
-    for (step, liked) in [(Enlargement::SimilarLikes, true), (Enlargement::SimilarDislikes, false)]
-    {
-        let loans = population.loans("u1", own, &[step]);
-        assert!(loans.len() > 100);
-        assert!(loans.iter().all(|loan| loan.liked == liked && loan.importance <= Loan::MOST));
-        assert!(loans.iter().all(|loan| own.iter().all(|label| label.document != loan.document)));
+fn a_users_own_labels_overrule_everyone_elses() {
+    let rows = random_bits(400, 10, 0);
+    let (mut dataset, random) = (table(&rows), &mut stream(0, "noise"));
+    for user in 0..25 {
+        let labels = rows[..100].iter().map(|row| (row[2] == 1) ^ random.random_bool(0.2));
+        label(&mut dataset, &format!("v{user}"), labels);
     }
-}
-
-#[test]
-fn a_handful_of_labels_is_not_overridden_by_the_crowd() {
-    let mut dataset = world(20, 1, 200).dataset;
-    let own = dataset.labels("u1")[..8]
-        .iter()
-        .zip(0..)
-        .map(|(l, i)| Label::new(l.document, l.liked ^ (i < 2)));
-    let own = own.collect_vec();
-    dataset.feedback.insert("rebel".into(), own.clone());
-    let learner = Learner { users: vec!["rebel".into()], ..only(&Enlargement::ALL) };
-    let model = learner.learn(&dataset).unwrap().model;
-    for label in own {
-        let judgement = model
-            .user("rebel")
-            .unwrap()
-            .judge(dataset.ontology(), dataset.document(label.document).facts);
-        assert_eq!(judgement.verdict(Policy::default()), label.liked);
-    }
+    let truth = rows.iter().map(|row| row[0] != row[1]).collect_vec();
+    label(&mut dataset, "u", truth[..200].iter().copied());
+    let model = unchecked().learn(&dataset).unwrap().model;
+    assert_eq!(verdicts(model.user("u").unwrap(), &dataset), truth);
 }
 
 #[test]
@@ -178,6 +164,24 @@ fn likes_of_another_aspect_keep_clauses_apart_and_veto_nothing() {
 }
 
 #[test]
+fn a_document_liked_for_two_aspects_keeps_both_in_either_order() {
+    let scratch = Scratch::new();
+    let documents = (0..12).map(|i| format!("d{i}\t{}\n", ["chess", "tax"][i % 2]));
+    scratch.write("d/documents.tsv", format!("document\tcategory\n{}", documents.format("")));
+    let models = [["work", "play"], ["play", "work"]].map(|aspects| {
+        let labels = aspects.iter().cartesian_product(0..12);
+        let labels = labels.map(|(aspect, i)| format!("d{i}\t{}\t{aspect}\n", ["+", "-"][i % 2]));
+        scratch.write("d/feedback.tsv", format!("document\tlabel\taspect\n{}", labels.format("")));
+        scratch.ok("learn d").out
+    });
+    assert_eq!(models[0], models[1]);
+    assert_has(
+        &models[0],
+        &[", work, D) :-\n    a_CxT(D, _$chess)", ", play, D) :-\n    a_CxT(D, _$chess)"],
+    );
+}
+
+#[test]
 fn a_large_population_shares_the_models_of_its_groups_and_keeps_what_is_personal() {
     let mut world = world(240, 3, 150);
     // One member also likes a category that the group has no opinion of.
@@ -188,7 +192,7 @@ fn a_large_population_shares_the_models_of_its_groups_and_keeps_what_is_personal
         world.dataset.feedback["u1"].push(Label::new(document, true));
     }
     let learned = unchecked().learn(&world.dataset).unwrap();
-    assert!(learned.tunings[0].groups.is_some());
+    assert!(learned.pooled.as_ref().unwrap().setting.borrowing.contains(&Enlargement::Group));
     assert!(test_error(&learned.model, &world) < 0.01, "{}", test_error(&learned.model, &world));
     let clauses = &learned.model.user("u2").unwrap().clauses;
     assert!(clauses.iter().all(|clause| clause.borrowed && !clause.pinned));
@@ -199,6 +203,7 @@ fn a_large_population_shares_the_models_of_its_groups_and_keeps_what_is_personal
     let enlargements = vec![Enlargement::SimilarLikes, Enlargement::SimilarDislikes];
     let alone = Learner { users: vec!["u2".into()], ..unchecked() };
     assert_eq!(alone.learn(&world.dataset).unwrap().model.user("u2"), learned.model.user("u2"));
-    let ungrouped = Learner { enlargements, ..alone }.learn(&world.dataset).unwrap();
-    assert!(ungrouped.tunings[0].groups.is_none() && ungrouped.reports[0].borrowed > 0);
+    let ungrouped =
+        Learner { enlargements: enlargements.clone(), ..alone }.learn(&world.dataset).unwrap();
+    assert_eq!(ungrouped.reports[0].setting.borrowing, enlargements);
 }

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use oyster::dataset::{Dataset, Label};
 use oyster::induce::{Example, Sample, Search, Strategy};
-use oyster::learn::{Learner, Start};
+use oyster::learn::{Goal, Learner, Start};
 use oyster::logic::Ontology;
 use oyster::model::{Clause, Head, Model, UserModel};
 use oyster::random::stream;
 use oyster::taxonomy::Taxonomy;
+use oyster::validation::log_loss;
 use rand::RngExt;
 
 use crate::support::unchecked;
@@ -60,22 +61,38 @@ fn with_room_for_all_reasons_the_beliefs_are_recovered() {
 }
 
 #[test]
-fn many_weak_reasons_get_a_teacher_whose_clauses_keep_limits_and_pins() {
+fn on_many_weak_reasons_the_default_predicts_no_worse_than_a_scorecard() {
+    let (mut dataset, truth) = weak_reasons(3_000);
+    dataset.feedback["u"].truncate(600);
+    let [default, scorecard] = [Goal::Auto, Goal::Distilled].map(|goal| {
+        let model = Learner { goal, ..unchecked() }.learn(&dataset).unwrap().model;
+        let losses = dataset.documents().zip(&truth).skip(600).map(|(document, &truth)| {
+            let own = model.user("u").unwrap().judge(dataset.ontology(), document.facts).log_odds;
+            logistic(truth) * log_loss(own, true) + logistic(-truth) * log_loss(own, false)
+        });
+        losses.sum::<f64>() / 2_400.0
+    });
+    assert!(default < scorecard + 0.005 && scorecard < 0.66, "{default} and {scorecard}");
+}
+
+#[test]
+fn a_scorecard_keeps_limits_and_pins() {
     let (dataset, _) = weak_reasons(600);
-    let learned = Learner { trace: true, ..Learner::default() }.learn(&dataset).unwrap();
-    assert_eq!(learned.tunings[0].objective, None);
+    let learner = Learner { goal: Goal::Distilled, trace: true, ..Learner::default() };
+    let learned = learner.learn(&dataset).unwrap();
     let model = learned.model.user("u").unwrap();
     assert!((16..=24).contains(&model.literals()));
     assert!(model.clauses.iter().map(|clause| &clause.body).all_unique());
-    let ends = learned.reports[0].traces.iter().map(|steps| &steps.last().unwrap().body);
-    assert!(ends.eq(model.clauses.iter().map(|clause| &clause.body)));
+    assert!(model.clauses.iter().map(|clause| &clause.aspect).all_equal());
+    let steps = learned.reports[0].traces.iter().flatten().map(|own| (own.operator, &own.body));
+    assert!(steps.eq(model.clauses.iter().map(|clause| ("stepwise regression", &clause.body))));
 
     let body = model.clauses[0].body.clone();
     let veto = Clause { pinned: true, ..Clause::new(Head::Ninterest, body) };
     let mut start = Start { model: Model::default(), template: None };
     start.model.insert(dataset.ontology(), "u", UserModel::new(vec![veto.clone()])).unwrap();
     let strategy = Strategy { max_clauses: 5, ..Strategy::default() };
-    let learned = Learner { start: Some(start), strategy, ..unchecked() }.learn(&dataset).unwrap();
+    let learned = Learner { start: Some(start), strategy, ..learner }.learn(&dataset).unwrap();
     let clauses = &learned.model.user("u").unwrap().clauses;
     assert_eq!(clauses.len(), 5);
     assert_eq!(clauses.iter().filter(|clause| clause.body == veto.body).collect_vec(), [&veto]);

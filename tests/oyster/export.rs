@@ -104,6 +104,8 @@ fn awkward() -> (Dataset, Model) {
         let [fact, other] = [name, next].map(|name| ontology.fact(name, name).unwrap());
         dataset.classify(name, [fact, Fact { ty: Concept::TOP, ..other }]);
         let either = Class::any(&ontology.categories, [fact.category, other.category]).unwrap();
+        // A rejected category has no name, so clauses list its members.
+        model.rejected.extend((name.len() % 2 == 0).then(|| either.clone()));
         let join = Literal::join(Concept::TOP, [fact.category, other.category]);
         let clauses = [
             (Head::Pinterest, Body::of(&ontology, &[fact])),

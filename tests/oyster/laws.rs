@@ -4,6 +4,7 @@ use itertools::{Itertools, iproduct};
 use oyster::arbitrary::{bodies, bodies_with_inventions, document, ontology, taxonomy};
 use oyster::coverage::Index;
 use oyster::dataset::Dataset;
+use oyster::deadline::Deadline;
 use oyster::formats::{model_text, parse_model};
 use oyster::logic::*;
 use oyster::model::{Clause, Head, Model, UserModel, prove};
@@ -226,7 +227,7 @@ proptest! {
         let ids = ids.map(|(n, facts)| dataset.classify(&n.to_string(), facts.clone())).collect();
         let index = Index::new(&o, documents.iter().map(Vec::as_slice));
         let claim = Claim::new("u", &model_of(&bodies, 1.0), ids, &index);
-        let checked = check(&dataset, &[claim], Extent::All, 0, |_, _| {}).unwrap();
+        let checked = check(&dataset, &[claim], Extent::All, 0, Deadline::default(), |_, _| {}).unwrap();
         prop_assert_eq!(checked.pairs, bodies.len() * documents.len());
     }
 }

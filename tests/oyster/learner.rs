@@ -1,14 +1,15 @@
 //! The learner under its defaults and its limits.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use oyster::dataset::{Dataset, Label};
 use oyster::experiment::{World, WorldSpec};
 use oyster::formats::model_text;
-use oyster::induce::{Stop, Strategy};
+use oyster::induce::{Stop, Strategy, Weighted};
 use oyster::learn::{Goal, LearnError, Learner, NoClauses};
 use oyster::model::{Head, Policy};
 
+use crate::boolean::{label, random_bits, table, verdicts};
 use crate::support::{assert_has, clauses, dataset, test_error, unchecked};
 
 fn world(labels: usize, seed: u64) -> World {
@@ -63,6 +64,24 @@ fn labels_of_one_class_give_clauses_of_their_head() {
 }
 
 #[test]
+fn a_users_only_class_is_the_verdict_on_their_own_labels() {
+    for liked in [true, false] {
+        let mut dataset = table(&random_bits(300, 30, 0));
+        label(&mut dataset, "u", [liked; 16]);
+        let model = unchecked().learn(&dataset).unwrap().model;
+        assert_eq!(verdicts(model.user("u").unwrap(), &dataset)[..16], [liked; 16]);
+    }
+}
+
+#[test]
+fn no_literal_holds_of_every_document() {
+    let mut dataset = table(&[vec![0, 1], vec![0, 1], vec![0, 0], vec![0, 0]]);
+    label(&mut dataset, "u", [true, true, false, false]);
+    let model = unchecked().learn(&dataset).unwrap().model;
+    assert_eq!(clauses(&model, &dataset, "u")[..], ["ninterest: _$'x1=0'", "pinterest: _$'x1=1'"]);
+}
+
+#[test]
 fn many_likes_alone_are_told_from_unlabelled_documents() {
     let spec = WorldSpec { labels: 1_000, label_noise: 0.0, ..WorldSpec::default() };
     let mut world = spec.generate().unwrap();
@@ -109,16 +128,18 @@ fn each_clause_is_true_when_read_alone() {
 }
 
 #[test]
-fn limits_hold_under_both_objectives() {
+fn limits_hold_under_every_objective() {
     let library = dataset("fixtures/library");
-    for goal in [Goal::Weighted, Goal::Consistent] {
-        for (max_clauses, max_literals) in [(1, 1), (1, 3), (2, 2), (5, 1)] {
-            let strategy = Strategy { max_clauses, max_literals, ..Strategy::default() };
+    let custom = Goal::Custom(Arc::new(Weighted::at(1.0)));
+    for goal in [Goal::Auto, Goal::Weighted, Goal::Consistent, Goal::Distilled, custom] {
+        for (max_clauses, max_literals, size) in [(1, 1, 9), (1, 3, 9), (2, 2, 9), (5, 3, 2)] {
+            let limits = Strategy { max_clauses, max_literals, ..Strategy::default() };
+            let strategy = Strategy { size: Some(size), ..limits };
             let learner = Learner { goal: goal.clone(), strategy, ..unchecked() };
             let model = learner.learn(&library).unwrap().model;
             assert!(!model.user("ann").unwrap().clauses.is_empty());
             for model in model.users().values() {
-                assert!(model.clauses.len() <= max_clauses);
+                assert!(model.clauses.len() <= max_clauses && model.literals() <= size);
                 assert!(model.clauses.iter().all(|clause| clause.body.len() <= max_literals));
             }
         }
@@ -131,19 +152,6 @@ fn a_time_limit_that_has_passed_leaves_a_valid_model() {
     let learned = learner.learn(&world(500, 7).dataset).unwrap();
     assert_eq!(learned.reports[0].stop, Stop::TimeLimit);
     assert_eq!(learned.reports[0].no_clauses, Some(NoClauses::TimeLimit));
-}
-
-#[test]
-fn a_users_model_depends_neither_on_threads_nor_on_who_else_is_learned() {
-    let spec = WorldSpec { users: 6, groups: 3, labels: 150, ..WorldSpec::default() };
-    let dataset = spec.generate().unwrap().dataset;
-    let learn = |threads, users: &[&str]| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let learner = Learner { users: users.iter().map(|&u| u.into()).collect(), ..unchecked() };
-        pool.install(|| learner.learn(&dataset).unwrap().model)
-    };
-    assert_eq!(learn(1, &[]), learn(4, &[]));
-    assert_eq!(learn(1, &[]).user("u4"), learn(2, &["u4"]).user("u4"));
 }
 
 #[test]

@@ -2,14 +2,17 @@
 
 mod background;
 mod bad_input;
+mod boolean;
 mod borrowing;
 mod commands;
 mod community;
 mod distillation;
 mod editor;
 mod evaluation;
+mod exactness;
 mod experiment;
 mod export;
+mod invariance;
 mod knowledge;
 mod laws;
 mod learner;
@@ -25,3 +28,4 @@ mod retrieval;
 mod support;
 mod tables;
 mod taxonomies;
+mod weak_evidence;

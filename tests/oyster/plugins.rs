@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use oyster::dataset::{Dataset, DocumentId};
-use oyster::induce::{Cell, Consistent, Fit, Objective, Operator, Round, Stake, Standing, Term};
-use oyster::learn::{Goal, LearnError, Learner, Prior, Priors, Source};
+use oyster::experiment::WorldSpec;
+use oyster::induce::{
+    Cell, Consistent, Fit, Objective, Operator, Round, Stake, Standing, Term, Weighted,
+};
+use oyster::learn::{Goal, Grounds, LearnError, Learner, Method, Prior, Priors, Source};
 use oyster::logic::{Body, Literal};
 use oyster::model::Head;
 use oyster::taxonomy::Concept;
@@ -71,6 +74,16 @@ fn an_objective_decides_what_is_kept() {
     };
     assert_eq!(heads(Goal::Consistent), [true, true]);
     assert_eq!(heads(Goal::Custom(Arc::new(InterestsOnly))), [true, false]);
+}
+
+#[test]
+fn an_objective_gets_the_same_selection_and_borrowing_as_ours() {
+    let spec = WorldSpec { users: 40, groups: 2, labels: 80, ..WorldSpec::default() };
+    let goal = Goal::Custom(Arc::new(Weighted::at(1.0)));
+    let learner = Learner { goal, users: vec!["u1".into()], ..unchecked() };
+    let report = learner.learn(&spec.generate().unwrap().dataset).unwrap().reports.remove(0);
+    assert!(matches!(report.setting.method, Method::Custom(_)));
+    assert!(matches!(report.grounds, Grounds::HeldOut(_)) && !report.setting.borrowing.is_empty());
 }
 
 #[test]

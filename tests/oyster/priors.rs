@@ -55,10 +55,12 @@ fn the_prior_helps_where_users_mislabel_what_they_do_not_know() {
 
 #[test]
 fn labels_are_weighted_only_where_knowledge_predicts_their_noise() {
-    let trusts = |world: World| unchecked().learn(&world.dataset).unwrap().tunings[0].trust;
-    let trust = trusts(world(0.0, 0.5)).unwrap();
-    assert!(trust.of(3.0) > trust.of(0.3));
-    assert_eq!(trusts(world(0.25, 0.0)), None);
+    let trusting = |world: World| {
+        let reports = unchecked().learn(&world.dataset).unwrap().reports;
+        reports.iter().filter(|report| report.setting.trusts_prior).count()
+    };
+    let [predicted, unrelated] = [world(0.0, 0.5), world(0.25, 0.0)].map(trusting);
+    assert!(predicted >= 6 && unrelated <= 2, "{predicted} and {unrelated} of 12");
 }
 
 #[test]

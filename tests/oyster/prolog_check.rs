@@ -2,6 +2,7 @@
 
 use oyster::coverage::Index;
 use oyster::dataset::Dataset;
+use oyster::deadline::Deadline;
 use oyster::prolog::{CheckError, Claim, Extent, check};
 
 use crate::support::{dataset, unchecked};
@@ -22,7 +23,7 @@ fn one_wrong_bit_is_caught_either_way() {
     for position in [cover.ones().next().unwrap(), cover.zeroes().last().unwrap()] {
         let mut wrong = claim.clone();
         wrong.covers[1].1.toggle(position);
-        let result = check(&library, &[wrong], Extent::All, 0, |_, _| {});
+        let result = check(&library, &[wrong], Extent::All, 0, Deadline::default(), |_, _| {});
         let Err(CheckError::Disagreement { clause: 2, document, claimed, .. }) = result else {
             panic!("{result:?}");
         };
@@ -34,7 +35,9 @@ fn one_wrong_bit_is_caught_either_way() {
 #[test]
 fn a_sample_reaches_every_clause() {
     let (library, claim) = anns_claim();
-    let sample = |claim: Claim| check(&library, &[claim], Extent::UpTo(10), 0, |_, _| {});
+    let sample = |claim: Claim| {
+        check(&library, &[claim], Extent::UpTo(10), 0, Deadline::default(), |_, _| {})
+    };
     let checked = sample(claim.clone()).unwrap();
     assert!(checked.pairs <= 10 && checked.of == claim.covers.len() * claim.documents.len());
     for clause in 0..claim.covers.len() {

@@ -1,9 +1,10 @@
 //! The three real datasets.
 
+use itertools::Itertools;
 use oyster::formats::read_model;
 
 use crate::export::Case;
-use crate::support::{Scratch, assert_has, dataset};
+use crate::support::{Scratch, assert_has, dataset, root};
 
 #[test]
 #[ignore = "needs ../shared and SWI-Prolog"]
@@ -25,5 +26,26 @@ fn users_with_few_likes_get_no_wild_scores() {
         let [own, majority] =
             ["log_loss", "majority_log_loss"].map(|c| row[c].parse::<f64>().unwrap());
         assert!(own < majority + 0.05, "{}: {own} against {majority}", row["user"]);
+    }
+}
+
+/// The split is that of `benches/peers`, and the floors are 0.005 below version 0.1.0.
+#[test]
+#[ignore = "needs ../shared"]
+fn ranking_holds_on_each_dataset() {
+    let floors = [("cohen-mesh", 0.7993), ("debian-blends", 0.8568), ("movielens-small", 0.6399)];
+    for (name, floor) in floors {
+        let folder = format!("../shared/data/{name}");
+        let feedback = std::fs::read_to_string(root().join(&folder).join("feedback.tsv")).unwrap();
+        let test = feedback.lines().enumerate().filter(|&(number, row)| {
+            let mut crc = flate2::Crc::new();
+            crc.update(row.split('\t').take(2).join("\t").as_bytes());
+            number == 0 || crc.sum() % 10 < 3
+        });
+        let scratch = Scratch::new();
+        scratch.write("test.tsv", test.map(|(_, row)| row).join("\n"));
+        let run = scratch.ok(&format!("evaluate {folder} --test test.tsv"));
+        let auc: f64 = run.rows().last().unwrap()["auc"].parse().unwrap();
+        assert!(auc >= floor, "{name}: {auc}");
     }
 }

@@ -39,10 +39,20 @@ fn a_name_and_a_rejection_survive_relearning() {
     assert!(scratch.ok("inventions m.pl fixtures/library --reject education").rows().is_empty());
     assert_eq!(verdicts(), before);
     scratch.ok(RELEARN);
-    assert!(
-        scratch.read("m.pl").contains("rejected(any(")
-            && !scratch.read("m.pl").contains("invented(")
-    );
+    let (model, members) = (scratch.read("m.pl"), "any(['cognitive science', 'tutoring systems'])");
+    assert!(model.matches(members).count() == 1 && model.contains(&format!("rejected({members}")));
+}
+
+#[test]
+fn a_rejection_changes_no_score() {
+    let scratch = Scratch::new();
+    scratch.write("d/documents.tsv", "document\tcategory\nboth\tgo|chess\none\tgo\nnone\ttax\n");
+    let model = "invented(games, any([go, chess])).\npinterest(u, 1, D) :- a_CxT(D, _$games).";
+    let before = scratch.write("m.pl", model).ok("predict m.pl d").out;
+    scratch.ok("inventions m.pl d --reject games");
+    assert!(!scratch.read("m.pl").contains("games"));
+    assert_eq!(scratch.ok("predict m.pl d").out, before);
+    scratch.ok("check m.pl d");
 }
 
 #[test]
