@@ -35,8 +35,8 @@ pub(super) fn template<'a>(
     (!model.clauses.is_empty()).then_some((model, sample))
 }
 
-/// The clause's body without the members of invented categories that too few users support, or
-/// `None` if too few support one of its conditions. Any of those could be one person's taste.
+/// The clause's body without the conditions, and the members of invented categories, that too few
+/// users support: any of those could be one person's taste. `None` if it cannot do without one.
 fn supported(
     Clause { head, body, .. }: &Clause,
     votes: &Votes,
@@ -52,8 +52,13 @@ fn supported(
         let members = literal
             .facts()
             .filter(|&fact| votes.support_within(*head, rows(&with(Some(fact.into()))), &without));
-        let class = Class::any(&ontology.categories, members.map(|fact| fact.category))?;
-        body = with(Some(Literal::new(literal.ty, class)));
+        let class = Class::any(&ontology.categories, members.map(|fact| fact.category));
+        let revised = with(class.map(|class| Literal::new(literal.ty, class)));
+        let [before, after] = [&body, &revised].map(|own| sample.index().cover(own));
+        if sample.leaning(after.difference(&before)).is_some_and(|own| own != *head) {
+            return None;
+        }
+        body = revised;
     }
     votes.support(*head, rows(&body)).then_some(body)
 }
