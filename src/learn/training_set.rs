@@ -13,9 +13,9 @@ use crate::random::stream;
 use crate::select::FOLDS;
 use crate::validation::stratified_folds;
 
-/// Unlabelled documents are only presumed to be of the other class, so together they weigh this
-/// share of the labels.
-const PRESUMED: f64 = 0.5;
+/// What the unlabelled documents weigh together, as a share of the labels: as presumed dislikes, and
+/// as presumed likes. Most documents are of no interest, so the second is the bolder guess.
+const PRESUMED: [f64; 2] = [1.0, 0.5];
 
 /// The labels and, if those are of one class, pseudo-negatives for the other.
 pub(super) struct TrainingSet<'a> {
@@ -81,8 +81,9 @@ impl<'a> TrainingSet<'a> {
             ..Example::new(self.dataset.document(label.document).facts, label.liked)
         });
         let only = self.only();
+        let mass = only.map_or(0.0, |head| PRESUMED[head as usize]) * self.labels.len() as f64;
         let presumed = self.pseudo_negatives.iter().map(|facts| Example {
-            importance: PRESUMED * self.labels.len() as f64 / self.pseudo_negatives.len() as f64,
+            importance: mass / self.pseudo_negatives.len() as f64,
             ..Example::new(facts, only == Some(Head::Ninterest))
         });
         let sample = Sample::new(self.dataset.ontology(), labelled.chain(presumed).collect());
@@ -117,15 +118,15 @@ impl<'a> TrainingSet<'a> {
 
 /// Sorts the labels, so that the order of rows does not matter, and adds up repeated ones.
 fn merged(dataset: &Dataset, labels: &[Label]) -> Vec<Label> {
-    let keyed = labels.iter().filter(|label| label.weight > 0.0).map(|label| {
-        ((dataset.document(label.document).name, label.liked, dataset.aspect(label)), *label)
-    });
+    let key =
+        |label: &Label| (dataset.document(label.document).name, label.liked, dataset.aspect(label));
+    let keyed = labels.iter().filter(|label| label.weight > 0.0).map(|label| (key(label), *label));
     let sorted = keyed.sorted_by(|a, b| a.0.cmp(&b.0).then(a.1.weight.total_cmp(&b.1.weight)));
-    let merged = sorted.coalesce(|(key, a), (other, b)| match key == other {
-        true => Ok((key, Label { weight: a.weight + b.weight, ..a })),
-        false => Err(((key, a), (other, b))),
-    });
-    merged.map(|(_, label)| label).collect()
+    let sum = |same: &[(_, Label)]| Label {
+        weight: same.iter().map(|own| own.1.weight).sum(),
+        ..same[0].1
+    };
+    sorted.as_slice().chunk_by(|a, b| a.0 == b.0).map(sum).collect()
 }
 
 /// Makes the mean 1, so that the unit does not matter.
