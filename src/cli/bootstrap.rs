@@ -6,10 +6,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 
+use super::destination::Overwriting;
 use super::input::{Data, Labels, noting};
-use super::output::{say, verify_new_folder};
+use super::output::say;
 use crate::dataset::Label;
-use crate::formats::{ONLY_USER, create_folder, dataset_tables, read_links};
+use crate::formats::{ONLY_USER, dataset_tables, read_links, write_folder};
 use crate::retrieval::{TextClassifier, add_classified};
 use crate::text::count;
 
@@ -32,12 +33,14 @@ pub struct Bootstrap {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
+    overwriting: Overwriting,
+    #[command(flatten)]
     data: Data,
 }
 
 impl Bootstrap {
     pub fn run(self) -> Result<()> {
-        verify_new_folder(&self.output)?;
+        self.overwriting.verify_new_folder(&self.output)?;
         let links = noting(|notes| read_links(&self.links, notes))?;
         let mut dataset = self.data.read_with_queries(Labels::ForText)?;
         let (classifier, least) =
@@ -53,7 +56,7 @@ impl Bootstrap {
                 dataset.label(&self.user, Label::new(id, true));
             }
         }
-        create_folder(&self.output, &dataset_tables(&dataset))?;
+        write_folder(&self.output, &dataset_tables(&dataset))?;
         let (likes, folder) = (classified.len(), self.output.display());
         say!(
             "{likes} of {} could be classified, and are likes in {folder}.",

@@ -1,17 +1,16 @@
 //! `oyster edit`
 
-use std::net::{Ipv4Addr, TcpListener};
-
 use anyhow::{Context, Result};
 use clap::Args;
 use url::Url;
 
 use super::input::{Labels, ModelAndData};
 use super::{output::say, settings::Settings};
-use crate::web::{Session, Storage, serve};
+use crate::web::{Server, Session, Storage};
 
 /// Edit a model by pointing, on a local web page
 ///
+/// Open the address that it prints; it holds a token, without which the editor does not answer.
 /// Saving writes the model file, and new labels to the feedback table. Ctrl-C stops the editor.
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -34,23 +33,17 @@ impl Edit {
         let (data, port) = (&self.input.data, self.port.unwrap_or(0));
         let files = data.files()?;
         let feedback = files.feedback.or_else(|| Some(data.folder.as_ref()?.join("feedback.tsv")));
-        let storage = Storage::new(
-            self.input.model.clone(),
-            feedback.filter(|path| path.as_os_str() != "-"),
-            files.reading,
-        );
-        let (model, dataset) = self.input.read_with_queries(Labels::Optional)?;
-        self.user
-            .iter()
-            .filter(|user| dataset.labels(user).is_empty())
-            .try_for_each(|user| model.user(user).map(drop))?;
+        let feedback = feedback.as_deref().filter(|&path| path != "-");
+        let storage = Storage::new(&self.input.model, feedback, files.reading)?;
+        let dataset = data.read_with_queries(Labels::Optional)?;
+        let model = data.model(storage.model_file(), &dataset)?;
         let session = Session::new(dataset, model, self.settings.learner()?, storage);
+        self.user.iter().try_for_each(|user| session.verify_user(user))?;
 
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .with_context(|| format!("cannot listen on port {port}"))?;
-        let mut page = Url::parse(&format!("http://{}/", listener.local_addr()?))?;
+        let server = Server::bind(port).with_context(|| format!("cannot listen on port {port}"))?;
+        let mut page = Url::parse(&server.address())?;
         self.user.iter().for_each(|user| _ = page.query_pairs_mut().append_pair("user", user));
         say!("The editor is at {page}");
-        Ok(serve(listener, session)?)
+        Ok(server.serve(session)?)
     }
 }

@@ -1,6 +1,6 @@
 //! `oyster evaluate`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::Result;
@@ -9,13 +9,14 @@ use indexmap::IndexMap;
 use itertools::{Itertools, chain, iproduct};
 use rayon::prelude::*;
 
+use super::destination::{Overwriting, write};
 use super::input::{Data, Labels, Users};
 use super::output::Cell::{self, Count, Text};
-use super::output::{Format, say, verify_output};
+use super::output::{Format, say};
 use super::{contender::Contender, progress::Meter, protocol::Splitting};
 use crate::dataset::Dataset;
 use crate::experiment::{Predictor, Tested};
-use crate::formats::{replace_file, sign, tsv_row};
+use crate::formats::{sign, tsv_row};
 use crate::model::Decision;
 use crate::random::stream;
 use crate::text::count;
@@ -27,7 +28,8 @@ const BASELINES: [(&str, Predictor); 2] =
 /// Measure the learner, a saved model or another tool on labels that it has not seen
 ///
 /// A row for each user, and a last row `all` with the means. After the measures come their 95%
-/// confidence intervals, and the measures of the majority class and of one clause a like.
+/// confidence intervals, and the measures of the majority class and of one clause a like. The last
+/// column counts the tested labels that a saved model may have been learned from.
 #[derive(Args)]
 #[command(after_help = "Examples:
   oyster evaluate fixtures/library --folds 10
@@ -41,6 +43,8 @@ pub struct Evaluate {
     /// Also write each test label's prediction to this table
     #[arg(long, value_name = "FILE")]
     save_predictions: Option<PathBuf>,
+    #[command(flatten)]
+    overwriting: Overwriting,
     #[command(flatten)]
     users: Users,
     #[command(flatten)]
@@ -56,6 +60,8 @@ pub struct Evaluate {
 /// One row of the table.
 struct Summary {
     labels: usize,
+    /// How many of them a saved model may have been learned from.
+    seen: usize,
     measures: Measures,
     intervals: BTreeMap<Measure, [f64; 2]>,
     baselines: [Measures; 2],
@@ -66,7 +72,9 @@ impl Evaluate {
         let start = Instant::now();
         let named = [&self.model, &self.splitting.test, &self.contender.predictions];
         let inputs = chain(self.data.paths()?, named.into_iter().flatten().cloned());
-        self.save_predictions.as_ref().map_or(Ok(()), |path| verify_output(path, inputs))?;
+        if let Some(path) = &self.save_predictions {
+            self.overwriting.verify_file(path, inputs.collect())?;
+        }
         let is_saved = self.model.is_some() && self.splitting.test.is_some();
         let dataset = self.data.read_with_queries(if is_saved {
             Labels::Optional
@@ -81,7 +89,7 @@ impl Evaluate {
         let tested = predictor.evaluate(&dataset, &splits, self.contender.verdicts.decision()?)?;
         drop(predictor);
         if let Some(path) = &self.save_predictions {
-            replace_file(path, predictions_table(&dataset, &tested).as_bytes())?;
+            write(Some(path), &predictions_table(&dataset, &tested))?;
         }
         // A baseline needs training labels, which the user of a saved model may not have.
         splits.iter_mut().for_each(|s| s.test.retain(|user, _| s.training.contains_key(user)));
@@ -90,6 +98,7 @@ impl Evaluate {
         });
         let summaries = Vec::from_iter(&tested).into_par_iter().map(|(user, own)| Summary {
             labels: own.predictions.len(),
+            seen: self.seen(&dataset, user, own),
             measures: own.measures(),
             intervals: own.tally().intervals(&mut stream(self.contender.settings.seed, user)),
             baselines: baselines
@@ -97,6 +106,12 @@ impl Evaluate {
                 .map(|b| b.get(user).map(Tested::measures).unwrap_or_default()),
         });
         self.print(tested.keys(), summaries.collect())
+    }
+
+    fn seen(&self, dataset: &Dataset, user: &str, tested: &Tested) -> usize {
+        let labels = dataset.labels(user).iter().filter(|_| self.model.is_some());
+        let labelled = HashSet::<_>::from_iter(labels.map(|label| label.document));
+        tested.predictions.iter().filter(|(document, _)| labelled.contains(document)).count()
     }
 
     fn prepare(&self, dataset: &Dataset, start: Instant) -> Result<(Predictor, Vec<Split>)> {
@@ -141,7 +156,8 @@ impl Evaluate {
             iproduct!(BASELINES.map(|(name, _)| name), untimed)
                 .map(|(name, m)| format!("{name}_{}", m.name())),
         );
-        let mut table = self.format.table(&format!("user labels {}", columns.join(" ")))?;
+        let mut table =
+            self.format.table(&format!("user labels {} training_labels", columns.join(" ")))?;
         let overall = Summary::of_all(&summaries);
         for (user, row) in users.map(String::as_str).zip(&summaries).chain([("all", &overall)]) {
             let values = chain!(
@@ -151,7 +167,8 @@ impl Evaluate {
                 iproduct!(&row.baselines, untimed).map(|(baseline, m)| baseline.get(m).copied()),
             );
             table.row(
-                &chain([Text(user), Count(row.labels)], values.map(Cell::from)).collect_vec(),
+                &chain!([Text(user), Count(row.labels)], values.map(Cell::from), [Count(row.seen)])
+                    .collect_vec(),
             )?;
         }
         table.finish()?;
@@ -177,6 +194,7 @@ impl Summary {
         });
         Self {
             labels: users.iter().map(|user| user.labels).sum(),
+            seen: users.iter().map(|user| user.seen).sum(),
             measures: means(&|user| &user.measures),
             intervals: intervals.collect(),
             baselines: [0, 1].map(|baseline| means(&|user| &user.baselines[baseline])),
@@ -184,6 +202,15 @@ impl Summary {
     }
 
     fn say(&self, users: usize) {
+        if self.seen > 0 {
+            say!(
+                "This is the fit to training labels, and no estimate for unseen ones, if the model was \
+                 learned from this dataset: its feedback holds {} of the {} tested. Name unseen \
+                 labels with --test FILE, or leave out --model to cross-validate.",
+                self.seen,
+                self.labels
+            );
+        }
         let title = format!("{}, {}", count(users, "user"), count(self.labels, "label"));
         say!("{title:<26}{:>9}{:>18}{:>10}{:>10}", "mean", "95% interval", "majority", "trivial");
         for measure in self.measures.keys() {

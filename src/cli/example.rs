@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::output::{say, verify_new_folder};
-use crate::formats::create_folder;
+use super::destination::Overwriting;
+use super::output::say;
+use crate::formats::write_folder;
 
 const FILES: [(&str, &str); 5] = [
     ("categories.tsv", include_str!("../../fixtures/library/categories.tsv")),
@@ -27,12 +28,14 @@ pub struct Example {
     /// The new folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    #[command(flatten)]
+    overwriting: Overwriting,
 }
 
 impl Example {
     pub fn run(self) -> Result<()> {
-        verify_new_folder(&self.folder)?;
-        create_folder(&self.folder, &FILES.map(|(name, text)| (name.to_owned(), text.to_owned())))?;
+        self.overwriting.verify_new_folder(&self.folder)?;
+        write_folder(&self.folder, &FILES.map(|(name, text)| (name.to_owned(), text.to_owned())))?;
         say!("Wrote the starter dataset. Try: oyster learn {}", self.folder.display());
         Ok(())
     }

@@ -12,9 +12,8 @@ use super::{metric::MetricSettings, output::print, verdicts::Verdicts};
 use crate::dataset::{Dataset, Document, DocumentId};
 use crate::formats::sign;
 use crate::logic::Literal;
-use crate::model::{Clause, Definition, Model, prove};
+use crate::model::{Chains, Clause, Definition, Model};
 use crate::prolog::Notation;
-use crate::taxonomy::{Concept, Taxonomy};
 use crate::text::count;
 
 /// Show why a document gets its score, or which examples stand behind each clause
@@ -91,16 +90,15 @@ struct Reason<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Support<'a> {
-    Proofs { proofs: Vec<Chains<'a>> },
+    Proofs { proofs: Vec<Proved<'a>> },
     Examples { likes: Vec<Named<'a>>, dislikes: Vec<Named<'a>> },
 }
 
-/// A chain up to the top proves nothing, and is left empty.
 #[derive(Serialize)]
-struct Chains<'a> {
+struct Proved<'a> {
     literal: String,
-    types: Vec<&'a str>,
-    categories: Vec<&'a str>,
+    #[serde(flatten)]
+    chains: Chains<'a>,
 }
 
 impl Explain {
@@ -160,7 +158,7 @@ impl Explain {
         clause: &Clause,
         document: Option<Document>,
     ) -> Reason<'a> {
-        let (ontology, notation) = (dataset.ontology(), Notation::new(dataset.ontology(), model));
+        let notation = Notation::new(dataset.ontology(), model);
         let invented = clause.body.inventions().filter_map(|class| {
             let definition = Definition::Any(class.clone());
             Some(notation.definition(model.name(&definition)?, &definition))
@@ -168,11 +166,8 @@ impl Explain {
         let support = match document {
             Some(document) => {
                 let chains = |literal: &Literal| {
-                    prove(ontology, literal, document.facts).map(|proof| Chains {
-                        literal: notation.literal(literal.ty, &literal.class),
-                        types: names(&ontology.types, &proof.types),
-                        categories: names(&ontology.categories, &proof.categories),
-                    })
+                    let chains = Chains::of(dataset, document.id, literal)?;
+                    Some(Proved { literal: notation.literal(literal.ty, &literal.class), chains })
                 };
                 Support::Proofs {
                     proofs: clause.body.literals().iter().filter_map(chains).collect(),
@@ -214,8 +209,11 @@ impl Explain {
             );
             match support {
                 Support::Proofs { proofs } => {
-                    for Chains { literal, types, categories } in proofs {
-                        lines.push(format!("  {literal}"));
+                    for Proved { literal, chains: Chains { types, categories, derived } } in proofs
+                    {
+                        let source =
+                            if *derived { ", derived by the background rules" } else { "" };
+                        lines.push(format!("  {literal}{source}"));
                         let chains = [("type", types), ("category", categories)];
                         let chains = chains.into_iter().filter(|(_, chain)| !chain.is_empty());
                         lines.extend(
@@ -243,11 +241,6 @@ impl Explain {
         }
         lines.join("\n") + "\n"
     }
-}
-
-fn names<'a, C: Concept>(taxonomy: &'a Taxonomy<C>, chain: &[C]) -> Vec<&'a str> {
-    let chain = chain.iter().filter(|_| chain.last() != Some(&C::TOP));
-    chain.map(|&concept| taxonomy.name(concept)).collect()
 }
 
 impl<'a> Named<'a> {

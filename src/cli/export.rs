@@ -6,10 +6,10 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use itertools::chain;
 
+use super::destination::{Overwriting, write};
 use super::input::{Data, Labels};
-use super::output::{Destination, verify_new_folder};
 use super::protocol::Splitting;
-use crate::formats::{create_folder, model_json};
+use crate::formats::{model_json, write_folder};
 use crate::prolog::{Task, export};
 use crate::taxonomy::Unknown;
 use crate::validation::Split;
@@ -44,8 +44,11 @@ pub struct Export {
     /// Decides the folds
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Write to this file, or a task to this folder [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
-    destination: Destination,
+    overwriting: Overwriting,
     #[command(flatten)]
     splitting: Splitting,
     #[command(flatten)]
@@ -72,18 +75,24 @@ impl Export {
         }
         ensure!(self.user.is_none(), "--user is for --to aleph and --to popper");
         let path = self.model.as_ref().context("name the MODEL to export")?;
-        self.destination.verify(chain(self.data.paths()?, [path.clone()]))?;
+        if let Some(output) = &self.output {
+            let inputs = chain(self.data.paths()?, [path.clone()]);
+            self.overwriting.verify_file(output, inputs.collect())?;
+        }
         let dataset = self.data.read(Labels::Unused)?;
         let (model, ontology) = (self.data.read_model(path, &dataset)?, dataset.ontology());
-        self.destination.write(&match self.to {
-            Target::Json => format!("{:#}\n", model_json(&model, ontology)),
-            _ => export(ontology, &model, dataset.documents().filter(|_| self.with_documents)),
-        })
+        write(
+            self.output.as_deref(),
+            &match self.to {
+                Target::Json => format!("{:#}\n", model_json(&model, ontology)),
+                _ => export(ontology, &model, dataset.documents().filter(|_| self.with_documents)),
+            },
+        )
     }
 
     fn write_task(&self) -> Result<()> {
-        let folder = self.destination.output.as_ref().context("name a new folder with -o DIR")?;
-        verify_new_folder(folder)?;
+        let folder = self.output.as_ref().context("name a new folder with -o DIR")?;
+        self.overwriting.verify_new_folder(folder)?;
         let dataset = self.data.read(Labels::Needed)?;
         let split = if self.fold.is_some() || self.splitting.is_named() {
             let splits = self.splitting.splits(&self.data, &dataset, self.seed)?;
@@ -98,7 +107,7 @@ impl Export {
         let unknown = || Unknown::among("user", user, split.training.keys().map(String::as_str));
         let test = split.test.get(user).map_or(&[][..], Vec::as_slice);
         let task = Task::new(&dataset, split.training.get(user).ok_or_else(unknown)?, test);
-        Ok(create_folder(
+        Ok(write_folder(
             folder,
             &if self.to == Target::Aleph { task.aleph() } else { task.popper() },
         )?)

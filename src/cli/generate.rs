@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::output::{say, verify_new_folder};
+use super::destination::Overwriting;
+use super::output::say;
 use crate::experiment::WorldSpec;
-use crate::formats::create_folder;
+use crate::formats::write_folder;
 use crate::text::count;
 
 /// Generate a dataset from hidden models, which are saved beside it
@@ -22,15 +23,17 @@ pub struct Generate {
     /// The new folder
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    #[command(flatten)]
+    overwriting: Overwriting,
     #[command(flatten, next_help_heading = "World")]
     spec: WorldSpec,
 }
 
 impl Generate {
     pub fn run(self) -> Result<()> {
-        verify_new_folder(&self.output)?;
+        self.overwriting.verify_new_folder(&self.output)?;
         let world = self.spec.generate()?;
-        create_folder(&self.output, &world.files())?;
+        write_folder(&self.output, &world.files())?;
         let documents = count(world.dataset.documents().len(), "document");
         say!(
             "Wrote {} and {documents} to {}.",

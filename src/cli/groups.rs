@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use super::destination::{Overwriting, write};
 use super::input::{Labels, ModelAndData, share};
 use super::output::Cell::{Number, Text};
-use super::output::{Format, say, verify_output, verify_replaceable};
+use super::output::{Format, say};
 use super::settings::Settings;
 use crate::community::{Group, SIMILAR, groups};
-use crate::formats::{model_text, replace_file};
+use crate::formats::{model_text, with_checksum};
 use crate::text::count;
 
 /// Find groups of users with equivalent aspects, and learn a model for each
@@ -25,6 +26,8 @@ pub struct Groups {
     /// Write the groups' models to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwriting: Overwriting,
     /// Models are similar, and aspects equivalent, from this correlation on
     #[arg(long, value_name = "PHI", default_value_t = SIMILAR, value_parser = share)]
     similar: f64,
@@ -38,15 +41,22 @@ pub struct Groups {
 
 impl Groups {
     pub fn run(self) -> Result<()> {
-        self.output.iter().try_for_each(|path| verify_output(path, self.input.paths()?))?;
         let (model, dataset) = self.input.read(Labels::Needed)?;
-        self.output
-            .iter()
-            .try_for_each(|path| verify_replaceable(path, dataset.ontology()).map(drop))?;
+        if let Some(path) = &self.output {
+            let is_group = |name: &str| {
+                name.strip_prefix("group").is_some_and(|number| number.parse::<usize>().is_ok())
+            };
+            self.overwriting.verify_model(
+                path,
+                self.input.paths()?,
+                dataset.ontology(),
+                is_group,
+            )?;
+        }
         let mut grouping = groups(&dataset, &model, &self.settings.learner()?, self.similar)?;
         grouping.model.background.clone_from(&model.background);
         if let Some(path) = &self.output {
-            replace_file(path, model_text(&grouping.model, &dataset).as_bytes())?;
+            write(Some(path), &with_checksum(model_text(&grouping.model, &dataset)))?;
         }
         let mut table = self.format.table("group user similarity aspects")?;
         for Group { name, members } in &grouping.groups {

@@ -132,14 +132,15 @@ impl Data {
         Ok(self.files()?.paths().chain(self.background.clone()).collect())
     }
 
-    /// Reads a model, which must get the background rules that it was learned with.
     pub fn read_model(&self, path: &Path, dataset: &Dataset) -> Result<Model> {
-        let file = ModelFile::read(path)?;
+        self.model(&ModelFile::read(path)?, dataset)
+    }
+
+    /// A file's model, which must get the background rules that it was learned with.
+    pub fn model(&self, file: &ModelFile, dataset: &Dataset) -> Result<Model> {
         if let (None, Some(name)) = (&self.background, file.background()) {
-            bail!(
-                "{} rests on background rules; name them with --background {name}",
-                path.display()
-            );
+            let path = file.path().display();
+            bail!("{path} rests on background rules; name them with --background {name}");
         }
         Ok(file.model(dataset.ontology())?)
     }

@@ -6,7 +6,7 @@ use clap::Args;
 use super::input::{Labels, ModelAndData};
 use super::output::Cell::{Count, Text};
 use super::output::Format;
-use crate::formats::{model_text, replace_file};
+use crate::formats::{ModelFile, replace_file};
 use crate::model::{Definition, Model};
 use crate::prolog::Notation;
 use crate::taxonomy::Unknown;
@@ -35,7 +35,9 @@ pub struct Inventions {
 
 impl Inventions {
     pub fn run(self) -> Result<()> {
-        let (mut model, dataset) = self.input.read(Labels::Optional)?;
+        let dataset = self.input.data.read(Labels::Optional)?;
+        let file = ModelFile::read(&self.input.model)?;
+        let mut model = self.input.data.model(&file, &dataset)?;
         let ontology = dataset.ontology();
         if let [old, new] = &self.name[..] {
             model = model.renamed(ontology, find(&model, old)?, new)?;
@@ -47,7 +49,7 @@ impl Inventions {
             model = model.rejecting(ontology, class)?;
         }
         if !self.name.is_empty() || self.reject.is_some() {
-            replace_file(&self.input.model, model_text(&model, &dataset).as_bytes())?;
+            replace_file(&self.input.model, file.amended(&model, &dataset)?.as_bytes())?;
         }
         let (notation, users) = (Notation::new(ontology, &model), model.inventions());
         let mut table = self.format.table("name users definition")?;

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::{Itertools, iproduct};
 
+use super::destination::{Overwriting, write};
 use super::input::{Users, noting, share};
 use super::output::Cell::{Count, Flag, Number, Text};
-use super::output::{Format, say, verify_output};
+use super::output::{Format, say};
 use super::{metric::MetricSettings, reading::ReadingFlags, settings::non_negative};
 use crate::dataset::QueryLog;
-use crate::formats::{DatasetFiles, read_queries, read_taxonomy, replace_file};
+use crate::formats::{DatasetFiles, read_queries, read_taxonomy};
 use crate::knowledge::{BINS, Knowledge, KnowledgeModel, Metric, Network, Topic};
 use crate::plot::{self, Chart, Histogram, Line, Point};
 use crate::text::count;
@@ -61,6 +62,8 @@ pub struct KnowledgeCommand {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    overwriting: Overwriting,
+    #[command(flatten)]
     format: Format,
     #[command(flatten)]
     metric: MetricSettings,
@@ -71,7 +74,9 @@ pub struct KnowledgeCommand {
 impl KnowledgeCommand {
     pub fn run(self) -> Result<()> {
         let files = self.files()?;
-        self.svg.iter().try_for_each(|svg| verify_output(svg, files.clone().paths()))?;
+        if let Some(svg) = &self.svg {
+            self.overwriting.verify_file(svg, files.clone().paths().collect())?;
+        }
         let Knowledge { metric, network } = self.metric.knowledge()?;
         let metric = Metric { threshold: self.threshold, ..metric };
         let network = network.map_or_else(|| taxonomy_network(&files), Ok)?;
@@ -187,7 +192,7 @@ impl KnowledgeCommand {
     }
 
     fn draw(&self, svg: impl FnOnce() -> Result<String, plot::Error>) -> Result<()> {
-        self.svg.as_ref().map_or(Ok(()), |path| Ok(replace_file(path, svg()?.as_bytes())?))
+        self.svg.as_ref().map_or(Ok(()), |path| write(Some(path), &svg()?))
     }
 }
 

@@ -5,15 +5,17 @@ use std::{borrow::Cow, path::PathBuf, sync::Arc, time::Instant};
 use anyhow::Result;
 use clap::Args;
 
+use super::destination::{Overwriting, write};
 use super::input::{Data, Labels, Users};
-use super::output::{Destination, say, verify_replaceable};
+use super::output::say;
 use super::progress::Meter;
 use super::settings::{Ablations, CheckName, Settings};
 use super::summary;
 use crate::dataset::Dataset;
 use crate::experiment::Ablation;
-use crate::formats::model_text;
+use crate::formats::{ModelFile, model_text, with_checksum};
 use crate::learn::{Learner, Start};
+use crate::model::Model;
 
 /// Induce each user's clauses, and check their coverage in the embedded Prolog
 #[derive(Args)]
@@ -22,8 +24,11 @@ use crate::learn::{Learner, Start};
   oyster learn fixtures/paper --user u --trace
   oyster learn --documents papers.csv --feedback votes.csv --max-clauses 5")]
 pub struct Learn {
+    /// Write the model to this file, which is replaced only once all went well [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
-    destination: Destination,
+    overwriting: Overwriting,
     #[command(flatten)]
     users: Users,
     /// Start from this model, and keep its pinned clauses, its names, its rejections and its other users
@@ -49,13 +54,13 @@ pub struct Learn {
 impl Learn {
     pub fn run(self) -> Result<()> {
         let start = Instant::now();
-        self.destination.verify(self.data.paths()?)?;
         let learner = self.ablations.restrict(self.settings.learner()?);
         let dataset = self.data.read_with_queries(Labels::Needed)?;
-        self.verify_replaceable(&dataset)?;
         let dataset = self.ablations.simplify(Cow::Owned(dataset));
-        let from =
-            self.from.as_ref().map(|path| self.data.read_model(path, &dataset)).transpose()?;
+        let file = self.from.as_deref().map(ModelFile::read).transpose()?;
+        let from = file.as_ref().map(|file| self.data.model(file, &dataset)).transpose()?;
+        self.users.verify(dataset.feedback.keys().map(String::as_str))?;
+        self.verify_output(&dataset, from.as_ref())?;
         let meter = Meter::new();
         let learner = Learner {
             users: self.users.names.clone(),
@@ -75,7 +80,11 @@ impl Learn {
         if self.trace {
             summary::trace(&learned, &dataset);
         }
-        self.destination.write(&model_text(&learned.model, &dataset))?;
+        let text = match file.filter(|file| !file.is_as_learned(dataset.ontology())) {
+            Some(edited) => edited.amended(&learned.model, &dataset)?,
+            None => with_checksum(model_text(&learned.model, &dataset)),
+        };
+        write(self.output.as_deref(), &text)?;
         summary::learned(&learned, &dataset, &limits, start.elapsed());
         if self.ablations.without.contains(&Ablation::Hierarchy) {
             say!(
@@ -85,22 +94,18 @@ impl Learn {
         Ok(())
     }
 
-    fn verify_replaceable(&self, dataset: &Dataset) -> Result<()> {
-        let is_start = |path: &PathBuf| {
-            self.from
-                .as_ref()
-                .is_some_and(|from| from.canonicalize().ok() == path.canonicalize().ok())
+    /// The model that is learned on from may be replaced, since its edits and users are kept.
+    fn verify_output(&self, dataset: &Dataset, from: Option<&Model>) -> Result<()> {
+        let is_start = |path: &&PathBuf| {
+            let same = |from| same_file::is_same_file(from, path).unwrap_or_default();
+            path.is_file() && self.from.iter().any(same)
         };
-        if let Some(path) = self.destination.output.as_ref().filter(|path| !is_start(path))
-            && let Some(old) = verify_replaceable(path, dataset.ontology())?
-            && old.users().keys().any(|user| !self.users.includes(user))
-            && self.from.is_none()
-        {
-            say!(
-                "note: the other users of {0} are replaced too; --from {0} keeps them",
-                path.display()
-            );
-        }
-        Ok(())
+        let is_kept = |user: &str| {
+            self.users.includes(user) && !dataset.labels(user).is_empty()
+                || from.is_some_and(|from| from.users().contains_key(user))
+        };
+        self.output.as_ref().filter(|path| !is_start(path)).map_or(Ok(()), |path| {
+            self.overwriting.verify_model(path, self.data.paths()?, dataset.ontology(), is_kept)
+        })
     }
 }

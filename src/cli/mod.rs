@@ -7,6 +7,7 @@ mod classify;
 mod clauses;
 mod completions;
 mod contender;
+mod destination;
 mod diff;
 mod edit;
 mod evaluate;
@@ -101,6 +102,8 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+    #[cfg(unix)]
+    destination::defer_interrupts()?;
     match cli.command {
         Command::Example(command) => command.run(),
         Command::Inspect(command) => command.run(),

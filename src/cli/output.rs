@@ -1,14 +1,12 @@
-//! Results to standard output or a file, and messages to standard error.
+//! Results to standard output, and messages to standard error.
 
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 
-use crate::formats::{read_model, replace_file, tsv_cell};
-use crate::{logic::Ontology, model::Model};
+use crate::formats::tsv_cell;
 
 /// `eprintln!` that does not panic when nobody listens.
 macro_rules! say {
@@ -17,61 +15,6 @@ macro_rules! say {
     };
 }
 pub(super) use say;
-
-#[derive(Args)]
-pub struct Destination {
-    /// Write to this file, which is replaced only once all went well [default: standard output]
-    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
-    pub output: Option<PathBuf>,
-}
-
-impl Destination {
-    pub fn verify(&self, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        self.output.as_deref().map_or(Ok(()), |path| verify_output(path, inputs))
-    }
-
-    pub fn write(&self, text: &str) -> Result<()> {
-        match &self.output {
-            Some(path) => Ok(replace_file(path, text.as_bytes())?),
-            None => print(text),
-        }
-    }
-}
-
-/// Fails now, and not after the work, unless a folder can be made here without destroying anything.
-pub fn verify_new_folder(path: &Path) -> Result<()> {
-    let is_free = path.read_dir().map_or(!path.exists(), |mut entries| entries.next().is_none());
-    ensure!(is_free, "{}: the output must be a new or empty folder", path.display());
-    Ok(())
-}
-
-/// Fails now, and not after the work, if writing could not succeed or would destroy an input.
-pub fn verify_output(path: &Path, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-    if path.is_dir() || std::path::absolute(path)?.parent().is_none_or(|folder| !folder.is_dir()) {
-        bail!("{}: the output must be a file in a folder that exists", path.display());
-    }
-    let mut inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok());
-    if path.canonicalize().is_ok_and(|path| inputs.any(|input| input == path)) {
-        bail!("{}: the output would replace an input", path.display());
-    }
-    Ok(())
-}
-
-/// Fails if the file is a model with choices that a person made. Otherwise returns it, if it is one.
-pub fn verify_replaceable(path: &Path, ontology: &Ontology) -> Result<Option<Model>> {
-    let Some(old) = path.is_file().then(|| read_model(path, ontology).ok()).flatten() else {
-        return Ok(None);
-    };
-    let has_pins = old.users().values().flat_map(|own| &own.clauses).any(|clause| clause.pinned);
-    let has_choices =
-        has_pins || !old.rejected.is_empty() || old.chosen_names(ontology).next().is_some();
-    ensure!(
-        !has_choices,
-        "{0} has pins, names or rejections; keep them with learn --from {0}, or delete the file",
-        path.display()
-    );
-    Ok(Some(old))
-}
 
 pub fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();

@@ -6,13 +6,14 @@ use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 
+use super::destination::Overwriting;
 use super::input::{Labels, ModelAndData, share};
 use super::output::Cell::{Count, Empty, Number, Text};
-use super::output::{Format, say, verify_new_folder};
+use super::output::{Format, say};
 use crate::community::{
     Accepted, Crowded, Heterogeneity, SIMILAR, accepted, crowded, groups, pairs, refined,
 };
-use crate::formats::{create_folder, dataset_tables};
+use crate::formats::{dataset_tables, write_folder};
 use crate::learn::Learner;
 use crate::prolog::Notation;
 use crate::text::count;
@@ -31,6 +32,8 @@ pub struct Refine {
     /// Write the refined dataset to this new folder
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwriting: Overwriting,
     /// Aspects are equivalent from this correlation on
     #[arg(long, value_name = "PHI", default_value_t = SIMILAR, value_parser = share)]
     similar: f64,
@@ -45,14 +48,14 @@ pub struct Refine {
 
 impl Refine {
     pub fn run(self) -> Result<()> {
-        self.output.as_deref().map_or(Ok(()), verify_new_folder)?;
+        self.output.iter().try_for_each(|path| self.overwriting.verify_new_folder(path))?;
         let (model, dataset) = self.input.read_with_queries(Labels::Needed)?;
         let (ontology, notation) = (dataset.ontology(), Notation::new(dataset.ontology(), &model));
         let grouping =
             groups(&dataset, &model, &Learner { check: None, ..Learner::default() }, self.similar)?;
         let accepted = accepted(ontology, &model, &grouping);
         if let Some(folder) = &self.output {
-            create_folder(folder, &dataset_tables(&refined(&dataset, &accepted)?))?;
+            write_folder(folder, &dataset_tables(&refined(&dataset, &accepted)?))?;
         }
         let (crowded, pairs) = (crowded(&dataset), pairs(&dataset, &model, self.similar));
 

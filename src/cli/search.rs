@@ -71,7 +71,10 @@ impl Search {
             let (collection, text) =
                 (Collection::new(&dataset), self.query.as_deref().unwrap_or_default());
             ensure!(text.contains(char::is_alphanumeric), "the query has no words");
-            let queries = refine(&collection, own, text);
+            let mut queries = refine(&collection, own, text);
+            if self.engines.iter().any(|engine| engine != "local") {
+                queries.truncate(Searx::QUERIES);
+            }
             if self.print_queries {
                 return self.print(&queries);
             }
@@ -140,6 +143,11 @@ impl Search {
             .iter()
             .unique()
             .for_each(|(engine, reason)| say!("note: {engine} failed: {reason}"));
+        for (engine, failed) in remote.iter().map(|own| (own.name(), own.unresponsive())) {
+            if !failed.is_empty() {
+                say!("note: {engine} got no results from {}", failed.iter().format(", "));
+            }
+        }
         ensure!(!lists.is_empty(), "no engine answered");
         Ok(lists)
     }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use super::destination::Overwriting;
 use super::input::{Data, Labels};
-use super::output::{say, verify_new_folder};
+use super::output::say;
 use super::protocol::Splitting;
-use crate::formats::{create_folder, feedback_table};
+use crate::formats::{feedback_table, write_folder};
 use crate::text::count;
 
 /// Write the folds that `evaluate` uses, for another tool to learn from
@@ -22,6 +23,8 @@ pub struct SplitCommand {
     /// The new folder
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    #[command(flatten)]
+    overwriting: Overwriting,
     /// Decides the folds
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -33,7 +36,7 @@ pub struct SplitCommand {
 
 impl SplitCommand {
     pub fn run(self) -> Result<()> {
-        verify_new_folder(&self.output)?;
+        self.overwriting.verify_new_folder(&self.output)?;
         let dataset = self.data.read(Labels::Needed)?;
         let splits = self.splitting.splits(&self.data, &dataset, self.seed)?;
         let files = (1..).zip(&splits).flat_map(|(fold, split)| {
@@ -41,7 +44,7 @@ impl SplitCommand {
                 (format!("fold{fold}/{name}.tsv"), feedback_table(&dataset, part))
             })
         });
-        create_folder(&self.output, &Vec::from_iter(files))?;
+        write_folder(&self.output, &Vec::from_iter(files))?;
         say!("Wrote {} to {}.", count(splits.len(), "fold"), self.output.display());
         Ok(())
     }

@@ -26,7 +26,11 @@ pub fn learned(learned: &Learned, dataset: &Dataset, limits: &Strategy, elapsed:
             user(report, own);
         }
         if is_too_large {
-            say!("  The pinned clauses alone are past --size or --max-clauses.");
+            say!("  The pinned clauses take it past --size or --max-clauses.");
+        }
+        if report.overruled > 0 {
+            let (user, labels) = (report.user.escape_debug(), count(report.overruled, "label"));
+            say!("{user}: set aside {labels} that pinned clauses contradict.");
         }
         contradictions(report, dataset);
     }

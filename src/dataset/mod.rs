@@ -78,6 +78,8 @@ pub struct Dataset {
 struct Entry {
     title: String,
     facts: Vec<Fact>,
+    /// Those of the facts that only background rules gave it.
+    derived: Vec<Fact>,
 }
 
 impl Dataset {
@@ -128,6 +130,22 @@ impl Dataset {
         DocumentId(index as u32)
     }
 
+    /// Adds a classification that background rules derived, unless the document has it.
+    pub fn derive(&mut self, document: DocumentId, fact: Fact) {
+        let Entry { facts, derived, .. } = &mut self.documents[document.index()];
+        if let Err(position) = facts.binary_search(&fact)
+            && fact != Fact::TOP
+        {
+            facts.insert(position, fact);
+            derived.push(fact);
+        }
+    }
+
+    /// Those of a document's classifications that are not its own, but were derived.
+    pub fn derived(&self, document: DocumentId) -> &[Fact] {
+        &self.documents[document.index()].derived
+    }
+
     /// Sets a document's title.
     pub fn set_title(&mut self, document: DocumentId, title: &str) {
         title.clone_into(&mut self.documents[document.index()].title);
@@ -165,7 +183,7 @@ impl Dataset {
     /// The document with this id.
     pub fn document(&self, id: DocumentId) -> Document<'_> {
         let entry = self.documents.get_index(id.index());
-        let (name, Entry { title, facts }) = entry.expect("the id is from this dataset");
+        let (name, Entry { title, facts, .. }) = entry.expect("the id is from this dataset");
         Document { id, name, title, facts }
     }
 

@@ -26,6 +26,8 @@ pub struct Row {
     pub user: String,
     /// Whether each seed makes a new user. If not, a user's runs are averaged, since they share labels.
     pub is_generated: bool,
+    /// How many labels the user had to learn from, on average over the folds.
+    pub training: f64,
     /// What was measured.
     pub measures: Measures,
 }
@@ -51,6 +53,12 @@ impl Results {
     /// The mean over users.
     pub fn estimate(&self, condition: &Condition, measure: Measure) -> Option<Estimate> {
         Estimate::of(self.units(condition, measure).into_values())
+    }
+
+    /// How many training labels the users really had, on average.
+    pub fn training(&self, condition: &Condition) -> f64 {
+        let rows = self.0.get(condition).into_iter().flatten();
+        Estimate::of(rows.map(|row| row.training)).map_or(0.0, |own| own.mean)
     }
 
     /// Each learner against the reference on the same dataset and number of labels.

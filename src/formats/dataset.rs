@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::documents::read_documents;
-use super::{Cause, Error, Note, Reading, read_feedback, read_queries, read_taxonomy};
+use super::{Cause, Error, Note, Notes, Reading, read_feedback, read_queries, read_taxonomy};
 use crate::dataset::Dataset;
 use crate::logic::Ontology;
 
@@ -88,6 +90,21 @@ impl DatasetFiles {
         for path in &self.queries {
             read_queries(path, reading, &mut dataset.queries, notes)?;
         }
+        if let Some(path) = self.feedback.as_ref().or(self.queries.first()) {
+            notes.extend(near_namesakes(&dataset, path));
+        }
         Ok(dataset)
     }
+}
+
+/// Ids may well differ in letter case alone, so such users are not merged.
+fn near_namesakes<'a>(dataset: &Dataset, path: &'a Path) -> Notes<'a> {
+    let users = dataset.feedback.keys().map(String::as_str).chain(dataset.queries.users());
+    let (users, mut notes) =
+        (users.unique().sorted_by_cached_key(|own| own.to_lowercase()), Notes::new(path));
+    for (a, b) in users.tuple_windows().filter(|(a, b)| a.to_lowercase() == b.to_lowercase()) {
+        let text = "names that differ only in letter case were taken for different users";
+        notes.count(text, 1, &format!("{a}' and '{b}"));
+    }
+    notes
 }

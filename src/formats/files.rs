@@ -16,8 +16,7 @@ const MAX_EXPANSION: u64 = 200;
 /// A smaller result may have expanded any amount.
 const HARMLESS_BYTES: u64 = 1 << 26;
 
-/// The bytes of a file, or of standard input for `-`, unzipped if it is gzip and turned into UTF-8
-/// if it starts with a byte order mark.
+/// The [`decoded`] bytes of a file, or of standard input for `-`.
 pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
     let fail = |error| Error::new(path, None, error);
     let source: Box<dyn Read + Send> = if path == Path::new("-") {
@@ -25,8 +24,13 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
     } else {
         Box::new(File::open(path).map_err(fail)?)
     };
+    decoded(source).map_err(fail)
+}
+
+/// Unzips what is gzip, and turns into UTF-8 what starts with a byte order mark.
+pub(super) fn decoded(source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read + Send>> {
     let mut source = BufReader::new(source);
-    let bytes: Box<dyn Read + Send> = match source.fill_buf().map_err(fail)? {
+    let bytes: Box<dyn Read + Send> = match source.fill_buf()? {
         [0x1f, 0x8b, ..] => {
             Box::new(Unzipped { decoder: MultiGzDecoder::new(source.take(u64::MAX)), written: 0 })
         }

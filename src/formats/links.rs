@@ -7,7 +7,7 @@ use itertools::Itertools;
 use scraper::{ElementRef, Html};
 use url::Url;
 
-use super::{Cause, Error, Note, Notes, Text, files};
+use super::{Cause, Error, Note, Notes, Text, files, secrets::without_secrets};
 
 const MAX_BYTES: usize = 1 << 28;
 const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
@@ -51,9 +51,11 @@ pub fn read_links(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<Text>, Error
                 (Some(href), None) => own_notes.count(
                     "the browser's own entries and links within the site were left out",
                     1,
-                    href,
+                    // What follows may hold a password.
+                    href.split_inclusive([':', '?', '#', ';']).next().unwrap_or_default(),
                 ),
                 (_, Some(url)) => {
+                    let (url, title) = without_secrets(url, &element.text().join(""));
                     let around = element
                         .ancestors()
                         .take(3 * MAX_FOLDERS)
@@ -68,7 +70,7 @@ pub fn read_links(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<Text>, Error
                         description(element),
                         url.path()
                     );
-                    let link = Text::new(url.as_str(), &element.text().join(""), &rest);
+                    let link = Text::new(url.as_str(), &title, &rest);
                     links
                         .entry(link.name.clone())
                         .and_modify(|first| first.body += &format!("\n{}", link.body))
@@ -90,12 +92,10 @@ fn topic(heading: ElementRef) -> Option<String> {
         .then_some(text)
 }
 
-/// Without a password, which a dataset should not pass on.
 fn address(link: ElementRef) -> Option<Url> {
-    let mut url = Url::parse(link.attr("href")?.trim())
+    let url = Url::parse(link.attr("href")?.trim())
         .ok()
         .filter(|url| url.scheme().starts_with("http"))?;
-    url.set_username("").and(url.set_password(None)).ok()?;
     let is_built_in =
         matches!(url.host_str()?, "www.mozilla.org" | "www.mozilla.com" | "support.mozilla.org")
             && (BUILT_IN_PAGES.iter().any(|page| url.path().trim_end_matches('/').ends_with(page))

@@ -14,12 +14,13 @@ mod queries;
 mod reading;
 #[cfg(feature = "cli")]
 mod replacement;
+mod secrets;
 mod table;
 mod taxonomy;
 mod texts;
 mod wordnet;
 
-pub use amendment::amended_feedback;
+pub use amendment::{Ratings, amended_feedback};
 pub use dataset::DatasetFiles;
 pub use dataset_writer::{dataset_tables, feedback_table};
 pub(crate) use dataset_writer::{sign, tsv_row};
@@ -27,7 +28,7 @@ use error::Notes;
 pub use error::{Cause, Error, Note};
 pub use feedback::{ONLY_USER, read_feedback};
 pub use links::read_links;
-pub use model::{ModelFile, model_json, model_text, parse_model, read_model};
+pub use model::{ModelFile, model_json, model_text, parse_model, read_model, with_checksum};
 pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_predictions};
 pub use queries::read_queries;
 pub use reading::{ROLES, Reading};
@@ -39,5 +40,5 @@ pub use wordnet::{find_wordnet, read_wordnet};
 pub(crate) use {
     dataset_writer::concept_cell,
     files::read_text,
-    replacement::{create_folder, replace_file},
+    replacement::{between_writes, is_stream, replace_file, write_folder},
 };

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use super::choice::Choice;
 use super::fit::{Fitted, Fitter};
 use super::report::{Contradiction, Grounds, NoClauses, Source, UserReport};
-use super::{aspects, setting::Method};
+use super::{aspects, marks, setting::Method};
 use crate::induce::{Induced, Stop};
 use crate::model::UserModel;
 use crate::select::Validation;
@@ -25,6 +25,7 @@ pub(super) fn finish(
     let is_scorecard = setting.method == Method::Distilled;
     aspects::assign(&mut induced, set, fitter.sample.index(), (&learner.strategy, is_scorecard));
     round_weights(&mut induced.model);
+    let overruled = marks::overlay(&mut induced, &fitter.marks, set, &fitter.sample);
 
     let is_empty = induced.model.clauses.is_empty();
     let is_consistent = setting.method == Method::Consistent;
@@ -42,6 +43,7 @@ pub(super) fn finish(
         likes,
         dislikes,
         left_out: set.left_out,
+        overruled,
         has_prior: set.has_prior(),
         pseudo_negatives: set.pseudo_negatives.len(),
         setting,

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use super::enlarged::{adopt, enlarged, pinned_log_odds};
 use super::learner::{Goal, Learner, READABLE};
 use super::setting::{Method, Setting};
-use super::{aspects, prior::trust, pseudo_negatives, training_set::TrainingSet};
+use super::{aspects, marks::overrules, prior::trust, pseudo_negatives, training_set::TrainingSet};
 use crate::borrow::{Borrower, Enlargement, Loan, Population};
 use crate::deadline::Deadline;
 use crate::induce::{
@@ -26,6 +26,9 @@ pub(super) struct Fitter<'a> {
     pub sample: Sample<'a>,
     /// Whom the user may borrow from, and their own place there.
     pub population: Option<(&'a Population<'a>, usize)>,
+    /// The user's clauses in the model to start from: those that overrule labels, and the others.
+    pub marks: Vec<Clause>,
+    earlier: Vec<Clause>,
     folds: Vec<usize>,
     predicted: Mutex<Vec<(Setting, usize, Vec<Prediction>)>>,
 }
@@ -50,7 +53,10 @@ impl<'a> Fitter<'a> {
         population: Option<(&'a Population, usize)>,
     ) -> Self {
         let (sample, folds, predicted) = (set.sample(), set.folds(), Mutex::default());
-        Self { learner, set, sample, population, folds, predicted }
+        let start = learner.start.iter().filter_map(|own| own.model.users().get(set.user));
+        let clauses = start.flat_map(|model| model.clauses.iter().cloned());
+        let (marks, earlier) = clauses.partition(|clause| overrules(clause, set, &sample));
+        Self { learner, set, sample, population, marks, earlier, folds, predicted }
     }
 
     /// The setting's model of all labels but those of one fold.
@@ -84,7 +90,7 @@ impl<'a> Fitter<'a> {
         let own = self.training(setting, fold);
         let mut loan = self.loan(setting, &own);
         // The free clauses of an earlier model may have seen the held-out labels.
-        let mut start = self.earlier().to_vec();
+        let mut start = self.earlier.clone();
         start.retain(|clause| clause.pinned || fold.is_none());
         loan.template.iter().for_each(|template| adopt(&mut start, template, &own, strategy));
         if let Some(template) = loan.template.take_if(|_| setting.method == Method::Consistent) {
@@ -104,7 +110,7 @@ impl<'a> Fitter<'a> {
         for (clause, trace) in izip!(&mut induced.model.clauses, &mut induced.traces) {
             if !clause.pinned {
                 clause.borrowed = is_borrowed(clause, &own, &sample);
-            } else if !self.earlier().contains(clause) {
+            } else if !self.earlier.contains(clause) {
                 clause.pinned = false;
                 trace.push(Step::new("template", clause.body.clone()));
             }
@@ -155,7 +161,7 @@ impl<'a> Fitter<'a> {
 
     /// The bias of a model that has only the user's pinned clauses, and what those add to each example.
     pub fn baseline(&self, own: &Sample) -> (f64, Vec<f64>) {
-        let pinned = pinned_log_odds(self.earlier(), own.index());
+        let pinned = pinned_log_odds(&self.earlier, own.index());
         let observations = izip!(own.examples(), &pinned).map(|(own, &added)| own.observed(added));
         let regression = Regression {
             design: &mut Rows::new(pinned.len(), 1, |_| [(0, 1.0)]),
@@ -207,12 +213,6 @@ impl<'a> Fitter<'a> {
             population.lend(&Borrower { user, labels, sample: own }, &setting.borrowing)
         });
         Loan { template: self.template().cloned().or(loan.template), ..loan }
-    }
-
-    /// The user's clauses in the model to start from.
-    fn earlier(&self) -> &'a [Clause] {
-        let own = self.learner.start.as_ref().and_then(|own| own.model.users().get(self.set.user));
-        own.map_or(&[], |model| &model.clauses)
     }
 
     /// The model that the user was told to start as.

@@ -30,6 +30,7 @@ mod exact;
 mod finish;
 mod fit;
 mod learner;
+mod marks;
 mod pipeline;
 mod prior;
 mod pseudo_negatives;

@@ -55,6 +55,8 @@ pub struct UserReport {
     pub dislikes: usize,
     /// How many labels the budget had no room for.
     pub left_out: usize,
+    /// How many were set aside, since a pinned clause says the opposite.
+    pub overruled: usize,
     /// Whether a prior weighed the examples.
     pub has_prior: bool,
     /// How many examples stood in for a class that the user gave no label of.

@@ -118,7 +118,7 @@ impl Model {
         ontology: &Ontology,
     ) -> impl Iterator<Item = (&String, &Definition)> {
         self.definitions.iter().filter(|(name, definition)| match definition {
-            Definition::Any(class) => !name.starts_with(&description(ontology, class)),
+            Definition::Any(class) => !is_automatic(name, &description(ontology, class)),
             Definition::All(_) => true,
         })
     }
@@ -170,4 +170,10 @@ fn description(ontology: &Ontology, class: &Class) -> String {
         [a, b, others @ ..] if !others.is_empty() => format!("{a}, {b} or {} others", others.len()),
         few => few.join(" or "),
     }
+}
+
+/// Whether a name is the description, or that with the number which tells it from another's.
+fn is_automatic(name: &str, description: &str) -> bool {
+    let number = |rest: &str| rest.strip_prefix(" (")?.strip_suffix(')')?.parse::<u8>().ok();
+    name.strip_prefix(description).is_some_and(|rest| rest.is_empty() || number(rest) > Some(1))
 }

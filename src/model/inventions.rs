@@ -51,6 +51,16 @@ impl Model {
         model.with_users_of(ontology, self)
     }
 
+    /// The model without the automatic names that no clause uses any more.
+    pub fn without_unused_names(&self, ontology: &Ontology) -> Result<Self, ModelError> {
+        let (used, chosen) = (self.inventions(), self.choices(ontology));
+        let is_kept = |definition: &Definition| match definition {
+            Definition::Any(class) if used.contains_key(class) => true,
+            _ => chosen.name(definition).is_some(),
+        };
+        self.keeping(ontology, is_kept)?.with_users_of(ontology, self)
+    }
+
     /// A model without users, and with only some of the definitions.
     fn keeping(
         &self,

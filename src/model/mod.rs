@@ -5,6 +5,7 @@ mod collection;
 mod decision;
 mod difference;
 mod inventions;
+mod marks;
 mod proof;
 mod user;
 
@@ -12,6 +13,6 @@ pub use clause::{Clause, Head};
 pub use collection::{Definition, Model, ModelError};
 pub use decision::{Decision, base_rate};
 pub use difference::Change;
-pub use proof::{Proof, prove};
+pub use proof::{Chains, Proof, prove};
 pub use user::{Judgement, Policy, UserModel};
 pub(crate) use user::{logistic, logit};

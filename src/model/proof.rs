@@ -1,5 +1,6 @@
 //! Why a literal holds of a document.
 
+use crate::dataset::{Dataset, DocumentId};
 use crate::logic::{Fact, Literal, Ontology};
 use crate::taxonomy::{Category, Concept, Taxonomy, Type};
 
@@ -10,6 +11,35 @@ pub struct Proof {
     pub types: Vec<Type>,
     /// From its category to the literal's, or to a member of an invented one.
     pub categories: Vec<Category>,
+}
+
+/// A [`Proof`] in the names of its concepts. A chain up to the top proves nothing, and is empty.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Chains<'a> {
+    /// The chain of types.
+    pub types: Vec<&'a str>,
+    /// That of categories.
+    pub categories: Vec<&'a str>,
+    /// Whether they start from a classification that background rules derived.
+    pub derived: bool,
+}
+
+impl<'a> Chains<'a> {
+    /// Proves a literal by one of the document's own classifications if it can.
+    pub fn of(dataset: &'a Dataset, document: DocumentId, literal: &Literal) -> Option<Self> {
+        let (ontology, derived) = (dataset.ontology(), dataset.derived(document));
+        let mut own = dataset.document(document).facts.to_vec();
+        own.retain(|fact| !derived.contains(fact));
+        [(&own[..], false), (derived, true)].into_iter().find_map(|(facts, derived)| {
+            let proof = prove(ontology, literal, facts)?;
+            let types = names(&ontology.types, &proof.types);
+            Some(Self {
+                types,
+                categories: names(&ontology.categories, &proof.categories),
+                derived,
+            })
+        })
+    }
 }
 
 /// A proof that the literal holds of the document, from the classification nearest to it.
@@ -30,4 +60,9 @@ fn chain<C: Concept>(taxonomy: &Taxonomy<C>, low: C, high: C) -> Option<Vec<C>> 
         parents.find(|&parent| taxonomy.is_a(parent, high))
     };
     (taxonomy.is_a(low, high)).then(|| std::iter::successors(Some(low), step).collect())
+}
+
+fn names<'a, C: Concept>(taxonomy: &'a Taxonomy<C>, chain: &[C]) -> Vec<&'a str> {
+    let chain = chain.iter().filter(|_| chain.last() != Some(&C::TOP));
+    chain.map(|&concept| taxonomy.name(concept)).collect()
 }

@@ -2,8 +2,7 @@
 
 use super::{Clause, Head};
 use crate::coverage::Index;
-use crate::logic::{Body, Fact, Literal, Ontology, covers};
-use crate::taxonomy::{Category, Concept, Type};
+use crate::logic::{Fact, Ontology, covers};
 
 /// The paper's M_u: the clauses of both heads, and a bias.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,21 +69,6 @@ impl UserModel {
         document: &[Fact],
     ) -> impl Iterator<Item = &'a Clause> {
         (self.clauses.iter()).filter(|clause| covers(ontology, &clause.body, document))
-    }
-
-    /// Makes a category liked or disliked by a pinned clause, in place of any other on it alone.
-    ///
-    /// A like outweighs the bias, and a dislike all reasons to like.
-    pub fn mark(&mut self, category: Category, head: Head) {
-        let body = Body::from_reduced([Literal::new(Type::TOP, category)]);
-        self.clauses.retain(|clause| clause.body != body);
-        let reasons = self.clauses.iter().map(|clause| clause.weight.max(0.0)).sum::<f64>();
-        let opposed = if head == Head::Pinterest { -self.bias } else { self.bias + reasons };
-        let weight = head.sign() * (opposed + 1.0).ceil().max(head.default_weight().abs());
-        let mut numbers = (1..).map(|number: usize| number.to_string());
-        let aspect =
-            numbers.find(|name| self.clauses.iter().all(|c| c.aspect != *name)).unwrap_or_default();
-        self.clauses.push(Clause { aspect, weight, pinned: true, ..Clause::new(head, body) });
     }
 
     /// Judges a document by its classifications.

@@ -39,7 +39,9 @@ impl Ranged for Axis {
         let ticks = (start.floor() as i32..=end as i32)
             .cartesian_product(steps)
             .map(|(decade, step)| 10f64.powi(decade) * step);
-        ticks.filter(|tick| self.range().contains(tick)).collect()
+        let ticks = ticks.filter(|tick| self.range().contains(tick)).collect_vec();
+        // Over a short range a logarithmic axis is nearly linear.
+        if ticks.len() < 3 { RangedCoordf64::from(self.range()).key_points(hint) } else { ticks }
     }
 
     fn range(&self) -> Range<f64> {

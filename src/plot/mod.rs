@@ -131,6 +131,8 @@ impl Chart {
             let (plot, legend) = sheet.split_horizontally(PLOT);
             let points = self.lines.iter().flat_map(|line| &line.points);
             let xs = Axis::over(points.clone().map(|p| p.x), self.logarithmic[0]);
+            let has_bars = points.clone().any(|p| p.range[0] < p.range[1]);
+            let spacing = if has_bars { (36 / self.lines.len() as i32).clamp(1, 5) } else { 0 };
             let ys = Axis::over(points.flat_map(|p| p.range), self.logarithmic[1]);
             let mut chart = frame(&plot).build_cartesian_2d(xs, ys)?;
             (chart.configure_mesh().disable_x_mesh().max_light_lines(0))
@@ -145,19 +147,22 @@ impl Chart {
                 .draw()?;
             for (number, Line { name, points }) in self.lines.iter().enumerate() {
                 let colour = COLOURS[number % COLOURS.len()];
-                let places = points.iter().map(|p| (p.x, p.y));
-                chart.draw_series(LineSeries::new(places.clone(), colour.stroke_width(2)))?;
-                chart.draw_series(points.iter().map(|point| {
-                    let ends = point.range.map(|end| (point.x, end));
-                    PathElement::new(ends, colour.mix(0.6))
-                }))?;
+                // The lines stand a little apart, so that no error bar hides another.
+                let shift = spacing * (2 * number as i32 + 1 - self.lines.len() as i32) / 2;
+                let place = |x, y| {
+                    let (left, top) = chart.backend_coord(&(x, y));
+                    (left + shift, top)
+                };
+                let places = points.iter().map(|p| place(p.x, p.y)).collect_vec();
+                sheet.draw(&PathElement::new(places.clone(), colour.stroke_width(2)))?;
+                for Point { x, range, .. } in points {
+                    sheet.draw(&PathElement::new(range.map(|end| place(*x, end)), colour))?;
+                }
                 let row = 24 * number as i32 + 24;
                 legend.draw(&PathElement::new([(4, row), (32, row)], colour.stroke_width(2)))?;
                 legend.draw(&Text::new(printable(name), (40, row - 6), FONT))?;
                 let (left, top) = legend.get_base_pixel();
-                for centre in
-                    places.map(|p| chart.backend_coord(&p)).chain([(left + 18, top + row)])
-                {
+                for centre in places.into_iter().chain([(left + 18, top + row)]) {
                     sheet.draw(&marker(number, centre, colour))?;
                 }
             }

@@ -64,7 +64,7 @@ impl Background {
         let engine = self.load(dataset)?;
         let mut derived = Vec::new();
         for document in dataset.documents() {
-            derived.extend(self.derive(&engine, document)?.into_iter().map(|f| (document.name, f)));
+            derived.extend(self.derive(&engine, document)?.into_iter().map(|f| (document.id, f)));
         }
         if derived.is_empty() {
             return Err(BackgroundError::Nothing);
@@ -76,7 +76,7 @@ impl Background {
         });
         for (document, [ty, category]) in &derived {
             let fact = extended.ontology().fact(ty, category)?;
-            extended.classify(document, [fact]);
+            extended.derive(*document, fact);
         }
         Ok(extended)
     }

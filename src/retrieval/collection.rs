@@ -44,7 +44,7 @@ impl<'a> Collection<'a> {
     }
 
     /// The documents that have every word of a text.
-    pub(super) fn matching(&self, text: &str) -> impl Iterator<Item = Document<'a>> + use<'a> {
+    pub fn matching(&self, text: &str) -> impl Iterator<Item = Document<'a>> + use<'a> {
         let each = terms(text).map(|term| self.having(&term)).collect_vec();
         self.dataset
             .documents()

@@ -1,177 +1,144 @@
-//! The editor's state, and the actions that change it.
+//! The editor's state, and each user's history.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
+use itertools::{Itertools, chain};
 
-use super::Storage;
+use super::draft::{Change, Draft};
+use super::{action::Action, storage::Storage};
 use crate::coverage::Index;
 use crate::dataset::{Dataset, Feedback, Label};
-use crate::formats::model_text;
 use crate::learn::{Learner, Start};
-use crate::logic::{specializations, truncations};
-use crate::model::{Head, Model, UserModel};
-use crate::taxonomy::Category;
+use crate::model::Model;
+use crate::taxonomy::Unknown;
+use crate::text::count;
 
-const UNDO_STEPS: usize = 100;
-
-#[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
-pub(super) enum Action {
-    Show,
-    Mark { category: usize, liked: bool },
-    Lift { clause: usize, choice: usize },
-    Narrow { clause: usize, choice: usize },
-    Pin { clause: usize },
-    Delete { clause: usize },
-    Name { old: String, new: String },
-    Rate { document: String, liked: bool },
-    Relearn,
-    Undo,
-    Save,
-}
-
-/// All that an action may change.
-#[derive(Clone, PartialEq)]
-pub(super) struct Draft {
-    pub model: Model,
-    /// The labels given here, by user and document.
-    ratings: BTreeMap<(String, String), bool>,
+/// The changes that would undo, and redo, a user's latest actions, each with what that action was.
+#[derive(Default)]
+pub(super) struct History {
+    pub undo: Vec<(Change, String)>,
+    pub redo: Vec<(Change, String)>,
 }
 
 pub struct Session {
+    /// With the draft's ratings.
     pub(super) dataset: Dataset,
     pub(super) index: Index,
     pub(super) draft: Draft,
     pub(super) saved: Draft,
-    pub(super) history: Vec<Draft>,
+    pub(super) histories: HashMap<String, History>,
     /// Counts the changes, so that a page that missed one cannot act on what it shows.
-    pub(super) revision: usize,
-    /// The labels that the files had at the start, or have since the last save.
+    pub(super) version: usize,
+    /// The labels that the files had at the start.
     given: Feedback,
     learner: Learner,
-    storage: Storage,
+    pub(super) storage: Storage,
 }
 
 impl Session {
     pub fn new(dataset: Dataset, model: Model, learner: Learner, storage: Storage) -> Self {
-        let index =
-            Index::new(dataset.ontology(), dataset.documents().map(|document| document.facts));
-        let (draft, given) = (Draft { model, ratings: BTreeMap::new() }, dataset.feedback.clone());
-        Self {
-            dataset,
-            index,
-            saved: draft.clone(),
-            draft,
-            history: Vec::new(),
-            revision: 0,
-            given,
-            learner,
-            storage,
-        }
+        let index = Index::new(dataset.ontology(), dataset.documents().map(|own| own.facts));
+        let (draft, given) =
+            (Draft { model, ratings: Default::default() }, dataset.feedback.clone());
+        let (saved, histories) = (draft.clone(), HashMap::new());
+        Self { dataset, index, draft, saved, histories, version: 0, given, learner, storage }
     }
 
-    pub(super) fn model_of(&self, user: &str) -> UserModel {
-        self.draft.model.users().get(user).cloned().unwrap_or_default()
+    pub(super) fn users(&self) -> impl Iterator<Item = &str> + Clone {
+        chain(self.draft.model.users().keys(), self.given.keys()).map(String::as_str).unique()
     }
 
-    pub(super) fn perform(&mut self, user: &str, revision: usize, action: Action) -> Result<()> {
-        if let Action::Show = action {
-            return Ok(());
-        }
+    pub fn verify_user(&self, user: &str) -> Result<(), Unknown> {
+        let is_known = self.draft.model.users().contains_key(user) || self.given.contains_key(user);
+        if is_known { Ok(()) } else { Err(Unknown::among("user", user, self.users())) }
+    }
+
+    /// Returns what to tell the person. `version` is the latest that their page has shown.
+    pub(super) fn perform(&mut self, user: &str, version: usize, action: Action) -> Result<String> {
         ensure!(
-            revision == self.revision,
-            "the model was changed in another window; reload this one"
+            version == self.version || matches!(action, Action::Show),
+            "another window has made changes, so nothing was done; this page now shows them"
         );
-        let draft = match action {
-            Action::Save => return self.save(),
-            Action::Undo => self.history.pop().context("there is nothing to undo")?,
-            action => {
-                let draft = self.after(user, action)?;
-                self.history.drain(..self.history.len().saturating_sub(UNDO_STEPS));
-                self.history.push(self.draft.clone());
-                draft
+        match action {
+            Action::Show => Ok(String::new()),
+            Action::Undo => Ok(format!("Undid {}.", self.step(user, true)?)),
+            Action::Redo => Ok(format!("Redid {}.", self.step(user, false)?)),
+            Action::Save | Action::SaveCopy => {
+                if let Action::SaveCopy = action {
+                    self.storage.turn_to_copies(&self.draft);
+                }
+                let files = self.storage.save(&self.draft, &self.dataset)?;
+                self.saved = self.draft.clone();
+                Ok(format!("Saved {files}."))
             }
-        };
-        let earlier = std::mem::replace(&mut self.draft, draft);
-        self.revision += 1;
-        if earlier.ratings != self.draft.ratings {
-            self.apply_ratings();
+            Action::Relearn => self.relearn(user),
+            Action::Edit(edit) => {
+                let (change, description) = edit.change(&self.draft, &self.dataset, user)?;
+                self.record(user, &change, description).map(|()| String::new())
+            }
         }
+    }
+
+    fn relearn(&mut self, user: &str) -> Result<String> {
+        ensure!(!self.dataset.labels(user).is_empty(), "rate some documents first");
+        let start = Some(Start { model: self.draft.model.clone(), template: None });
+        let learner = Learner { users: vec![user.to_owned()], start, ..self.learner.clone() };
+        let learned = learner.learn(&self.dataset)?;
+        self.record(user, &Change::Model(learned.model.user(user)?.clone()), "relearning".into())?;
+        Ok(match learned.reports.iter().map(|report| report.overruled).sum() {
+            0 => "Relearned.".to_owned(),
+            labels => format!(
+                "Relearned, and set aside {} that your marks contradict.",
+                count(labels, "label")
+            ),
+        })
+    }
+
+    fn record(&mut self, user: &str, change: &Change, description: String) -> Result<()> {
+        let inverse = self.apply(user, change)?;
+        let history = self.histories.entry(user.to_owned()).or_default();
+        history.undo.push((inverse, description));
+        history.redo.clear();
         Ok(())
     }
 
-    fn after(&self, user: &str, action: Action) -> Result<Draft> {
-        let (ontology, mut draft, mut own) =
-            (self.dataset.ontology(), self.draft.clone(), self.model_of(user));
-        let is_lift = matches!(action, Action::Lift { .. });
-        match action {
-            Action::Mark { category, liked } => {
-                let category: Option<Category> = ontology.categories.concepts().nth(category);
-                own.mark(category.context("there is no such category")?, Head::of(liked));
-            }
-            Action::Lift { clause, choice } | Action::Narrow { clause, choice } => {
-                let clause = own.clauses.get_mut(clause).context("there is no such clause")?;
-                let bodies = if is_lift {
-                    truncations(ontology, &clause.body)
-                } else {
-                    specializations(ontology, &clause.body)
-                };
-                clause.body = bodies.into_iter().nth(choice).context("there is no such choice")?;
-                (clause.pinned, clause.borrowed) = (true, false);
-            }
-            Action::Pin { clause } if clause < own.clauses.len() => {
-                own.clauses[clause].pinned ^= true
-            }
-            Action::Delete { clause } if clause < own.clauses.len() => {
-                _ = own.clauses.remove(clause)
-            }
-            Action::Name { old, new } => {
-                let definition =
-                    draft.model.definitions().get(&old).context("there is no such invention")?;
-                ensure!(!new.trim().is_empty(), "a name must not be empty");
-                return Ok(Draft {
-                    model: draft.model.renamed(ontology, definition, new.trim())?,
-                    ..draft
-                });
-            }
-            Action::Rate { document, liked } => {
-                self.dataset.find(&document)?;
-                draft.ratings.insert((user.to_owned(), document), liked);
-                return Ok(draft);
-            }
-            Action::Relearn => {
-                let start = Some(Start { model: draft.model.clone(), template: None });
-                let learner =
-                    Learner { users: vec![user.to_owned()], start, ..self.learner.clone() };
-                return Ok(Draft { model: learner.learn(&self.dataset)?.model, ..draft });
-            }
-            _ => bail!("there is no such clause"),
-        }
-        draft.model.insert(ontology, user, own)?;
-        Ok(draft)
+    /// Takes a step back or forth in the user's history, and returns its description.
+    fn step(&mut self, user: &str, is_back: bool) -> Result<String> {
+        let mut history = self.histories.remove(user).unwrap_or_default();
+        let History { undo, redo } = &mut history;
+        let (from, to) = if is_back { (undo, redo) } else { (redo, undo) };
+        let latest = from.last().context("there is no further step");
+        let inverse = latest.and_then(|(change, own)| Ok((self.apply(user, change)?, own.clone())));
+        let description = inverse.map(|inverse| {
+            from.pop();
+            to.push_mut(inverse).1.clone()
+        });
+        self.histories.insert(user.to_owned(), history);
+        description
     }
 
-    fn apply_ratings(&mut self) {
-        self.dataset.feedback.clone_from(&self.given);
-        for ((user, name), &liked) in &self.draft.ratings {
-            if let Some(document) = self.dataset.get(name) {
-                let labels = self.dataset.feedback.entry(user.clone()).or_default();
-                labels.retain(|label| label.document != document);
+    fn apply(&mut self, user: &str, change: &Change) -> Result<Change> {
+        let inverse = self.draft.apply(self.dataset.ontology(), user, change)?;
+        self.version += 1;
+        if let Change::Rating(..) = change {
+            self.dataset.feedback.insert(user.to_owned(), self.labels(user));
+        }
+        Ok(inverse)
+    }
+
+    /// The user's labels, as the saved table will have them.
+    fn labels(&self, user: &str) -> Vec<Label> {
+        let mut labels = self.given.get(user).cloned().unwrap_or_default();
+        let own = self.draft.ratings.iter().filter(|((who, _), _)| who == user);
+        for (document, &liked) in
+            own.filter_map(|((_, name), liked)| Some((self.dataset.get(name)?, liked)))
+        {
+            let rows = labels.iter_mut().filter(|label| label.document == document);
+            if rows.update(|label| label.liked = liked).count() == 0 {
                 labels.push(Label::new(document, liked));
             }
         }
-    }
-
-    /// Saved labels cannot be undone, only given anew, so the history forgets them.
-    fn save(&mut self) -> Result<()> {
-        self.storage.save(model_text(&self.draft.model, &self.dataset), &self.draft.ratings)?;
-        self.given.clone_from(&self.dataset.feedback);
-        self.history.iter_mut().chain([&mut self.draft]).for_each(|draft| draft.ratings.clear());
-        self.history.dedup();
-        self.history.pop_if(|last| *last == self.draft);
-        self.saved = self.draft.clone();
-        Ok(())
+        labels
     }
 }

@@ -21,7 +21,7 @@ use crate::cli::{
 use crate::dataset::Dataset;
 use crate::experiment::{Condition, Results, Row, WorldSpec};
 use crate::formats::replace_file;
-use crate::validation::{Measure, Protocol, Split};
+use crate::validation::{Estimate, Measure, Protocol, Split};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -154,9 +154,13 @@ impl<'a> Grid<'a> {
         let is_generated = matches!(self.sources[run.source], Source::World(_));
         let users =
             predictor.evaluate(&dataset, &splits, contender.verdicts.decision()?)?.into_iter();
-        Ok(users
-            .map(|(user, own)| Row { seed, user, is_generated, measures: own.measures() })
-            .collect())
+        let rows = users.map(|(user, own)| {
+            let sizes =
+                splits.iter().filter_map(|split| Some(split.training.get(&user)?.len() as f64));
+            let training = Estimate::of(sizes).map_or(0.0, |sizes| sizes.mean);
+            Row { seed, user, is_generated, training, measures: own.measures() }
+        });
+        Ok(rows.collect())
     }
 
     pub fn results(&self) -> Result<Results> {
@@ -212,6 +216,12 @@ impl<'a> Loaded<'a> {
             }
         }
     }
+}
+
+/// Whether a file's name is that of a run.
+pub fn is_run(name: &str) -> bool {
+    name.strip_suffix(".json")
+        .is_some_and(|own| own.len() == 32 && u128::from_str_radix(own, 16).is_ok())
 }
 
 fn hash_of(path: &Path) -> Result<String> {

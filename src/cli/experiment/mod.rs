@@ -6,13 +6,13 @@ mod latex;
 mod report;
 mod spec;
 
-use std::path::{PathBuf, absolute};
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 
-use super::{output::say, progress::Meter};
+use super::{destination::Overwriting, output::say, progress::Meter};
 use crate::learn::Progress;
 use crate::text::count;
 use grid::Grid;
@@ -33,6 +33,8 @@ pub struct Experiment {
     /// The folder for the results [default: the spec's name with -results]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwriting: Overwriting,
     /// Do only the Kth of every N runs, from 1, and write no report
     #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
@@ -45,13 +47,7 @@ impl Experiment {
     pub fn run(self) -> Result<()> {
         let name = self.spec.file_stem().unwrap_or_default().display().to_string();
         let output = self.output.unwrap_or_else(|| format!("{name}-results").into());
-        let is_own =
-            output.join("runs").is_dir() || output.read_dir().is_ok_and(|mut e| e.next().is_none());
-        ensure!(
-            is_own || !output.exists(),
-            "{}: the output must be a new folder or that of an experiment",
-            output.display()
-        );
+        self.overwriting.verify_folder(&output, is_of_an_experiment)?;
         let spec =
             Spec::read(&self.spec, &name).with_context(|| self.spec.display().to_string())?;
         let shown = output.join("report.html");
@@ -81,6 +77,20 @@ impl Experiment {
         }
         Ok(())
     }
+}
+
+/// Whether it has our record or, before there is a report, runs of ours and nothing like a report.
+fn is_of_an_experiment(folder: &Path) -> bool {
+    let names = |folder: &Path| {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+    };
+    let record = std::fs::read_to_string(folder.join("record.json"));
+    record.is_ok_and(|text| text.starts_with("{\n  \"oyster\": "))
+        || folder.join("runs").is_dir()
+            && names(&folder.join("runs"))
+                .all(|name| name.starts_with(".tmp") || grid::is_run(&name))
+            && !names(folder).any(|name| report::may_write(&name))
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {

@@ -11,6 +11,7 @@ use super::{html, latex, spec::Spec};
 use crate::experiment::{Comparison, Condition, Results};
 use crate::formats::{replace_file, tsv_row};
 use crate::plot::{self, Chart, Line, Point};
+use crate::text::count;
 use crate::validation::{Estimate, Measure};
 
 /// A table to read. Its first `names` columns are text, and the others numbers.
@@ -36,11 +37,12 @@ pub fn write(spec: &Spec, results: &Results, record: &Value, folder: &Path) -> R
     // Times differ from run to run, so they stand apart.
     let (untimed, timed) = (Measure::UNTIMED, &[Measure::Seconds][..]);
     let files = [
+        // First, since it shows that the others are ours.
+        ("record.json", format!("{record:#}\n")),
         ("results.tsv", tidy_rows(results, untimed)),
         ("times.tsv", tidy_rows(results, timed)),
         ("summary.tsv", tidy_means(results, untimed)),
         ("tests.tsv", tidy_tests(results, untimed)),
-        ("record.json", format!("{record:#}\n")),
         ("tables.tex", tables.iter().map(latex::table).join("\n")),
         ("report.html", html::page(spec, &figures, &tables, record)),
     ];
@@ -49,15 +51,20 @@ pub fn write(spec: &Spec, results: &Results, record: &Value, folder: &Path) -> R
         .try_for_each(|(name, text)| Ok(replace_file(&folder.join(name), text.as_bytes())?))
 }
 
+/// Whether a report could have a file of this name.
+pub fn may_write(name: &str) -> bool {
+    [".tsv", ".json", ".tex", ".html", ".svg"].iter().any(|end| name.ends_with(end))
+}
+
 /// Learning curves if there are several sample sizes, and otherwise a row for each condition.
 fn figures(spec: &Spec, results: &Results, measure: Measure) -> Result<Vec<Figure>> {
     let is_split = spec.learners.len() > 1;
     let mut panels = IndexMap::<&str, IndexMap<&str, Vec<Point>>>::new();
-    for condition @ Condition { dataset, labels, learner } in results.0.keys() {
+    for condition @ Condition { dataset, learner, .. } in results.0.keys() {
         if let Some(estimate @ Estimate { mean, .. }) = results.estimate(condition, measure) {
             let (panel, line) = if is_split { (dataset.as_str(), learner) } else { ("", dataset) };
             let range = estimate.interval(measure.bounds()).unwrap_or([mean; 2]);
-            let point = Point { x: labels.unwrap_or(0) as f64, y: mean, range };
+            let point = Point { x: results.training(condition), y: mean, range };
             panels.entry(panel).or_default().entry(line).or_default().push(point);
         }
     }
@@ -66,7 +73,7 @@ fn figures(spec: &Spec, results: &Results, measure: Measure) -> Result<Vec<Figur
             name: name.to_owned(),
             points: points.into_iter().sorted_by(|a, b| a.x.total_cmp(&b.x)).collect(),
         });
-        let axes = ["Training labels a user", measure.title()].map(str::to_owned);
+        let axes = ["Mean training labels a user", measure.title()].map(str::to_owned);
         let svg = match spec.labels.len() {
             0 | 1 => plot::intervals(&lines.collect_vec(), measure.title())?,
             _ => Chart { axes, logarithmic: [true, false], lines: lines.collect() }.svg()?,
@@ -87,26 +94,47 @@ fn means(spec: &Spec, results: &Results) -> Table {
         let estimates =
             spec.measures.iter().map(|&measure| (measure, results.estimate(condition, measure)));
         let users = estimates.clone().filter_map(|(_, e)| Some(e?.count)).fold(0, usize::max);
-        let cells = estimates.map(|(m, e)| e.map_or("–".into(), |e| plus_minus(m, e, "")));
-        (condition, chain([users.to_string()], cells).collect())
+        let cells = estimates.map(|(measure, estimate)| match estimate {
+            Some(own) if own.count == users => with_interval(measure, own, measure.bounds()),
+            Some(own) => {
+                format!(
+                    "{}, {}",
+                    with_interval(measure, own, measure.bounds()),
+                    count(own.count, "user")
+                )
+            }
+            None => "–".into(),
+        });
+        (
+            condition,
+            chain([format!("{:.0}", results.training(condition)), users.to_string()], cells)
+                .collect(),
+        )
     });
-    let header = chain(["Users"], spec.measures.iter().map(|measure| measure.title()));
+    let header =
+        chain(["Mean labels", "Users"], spec.measures.iter().map(|measure| measure.title()));
     table(spec, "Means over users, with 95% confidence intervals.".into(), header, rows)
 }
 
 fn tests(spec: &Spec, results: &Results, measure: Measure) -> Table {
     let comparisons = results.comparisons(measure);
     let rows = comparisons.iter().map(|Comparison { condition, test, holm, .. }| {
-        let sign = if test.difference.mean > 0.0 { "+" } else { "" };
-        let counts = [test.higher, test.lower].map(|count| count.to_string());
+        let difference = with_interval(measure, test.difference, differences(measure));
+        let counts =
+            [test.difference.count, test.higher, test.lower].map(|count| count.to_string());
         let p =
             [test.p, *holm].map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
-        (*condition, chain!([plus_minus(measure, test.difference, sign)], counts, p).collect())
+        (*condition, chain!([difference], counts, p).collect())
     });
     let reference = comparisons.first().map_or("", |comparison| comparison.reference);
     let caption =
         format!("{}, less that of {reference}: paired t-tests over users.", measure.title());
-    table(spec, caption, ["Difference", "Higher", "Lower", "p", "p (Holm)"].into_iter(), rows)
+    table(
+        spec,
+        caption,
+        ["Difference", "Users", "Higher", "Lower", "p", "p (Holm)"].into_iter(),
+        rows,
+    )
 }
 
 /// Puts the conditions before the cells, and leaves a name out where it only repeats the one above.
@@ -127,7 +155,7 @@ fn table<'a>(
         above.clone_from(&names);
         chain!(vec![String::new(); repeated], names.into_iter().skip(repeated), cells).collect()
     });
-    let names = shown(["Dataset", "Labels", "Learner"].map(str::to_owned)).collect_vec();
+    let names = shown(["Dataset", "Most labels", "Learner"].map(str::to_owned)).collect_vec();
     Table {
         caption,
         names: names.len(),
@@ -136,10 +164,18 @@ fn table<'a>(
     }
 }
 
-fn plus_minus(measure: Measure, estimate: Estimate, sign: &str) -> String {
+fn with_interval(measure: Measure, estimate: Estimate, bounds: [f64; 2]) -> String {
     let digits = if matches!(measure, Measure::Clauses | Measure::Literals) { 1 } else { 3 };
-    let margin = estimate.margin().map(|margin| format!(" ± {margin:.digits$}"));
-    format!("{sign}{:.digits$}{}", estimate.mean, margin.unwrap_or_default()).replace('-', "−")
+    let ends = estimate
+        .interval(bounds)
+        .map(|[low, high]| format!(" ({low:.digits$} to {high:.digits$})"));
+    format!("{:.digits$}{}", estimate.mean, ends.unwrap_or_default()).replace('-', "−")
+}
+
+/// The least and the greatest difference of two values of a measure.
+fn differences(measure: Measure) -> [f64; 2] {
+    let [least, greatest] = measure.bounds();
+    [least - greatest, greatest - least]
 }
 
 fn names(Condition { dataset, labels, learner }: &Condition) -> [String; 3] {
@@ -169,7 +205,7 @@ fn tidy_tests(results: &Results, measures: &[Measure]) -> String {
         results.comparisons(measure).into_iter().map(
             move |Comparison { condition, reference, test, holm }| {
                 let rest = [test.higher as f64, test.lower as f64, test.p, holm].map(Some);
-                let values = chain(spread(test.difference, [f64::MIN, f64::MAX]), rest);
+                let values = chain(spread(test.difference, differences(measure)), rest);
                 tidy_row(condition, [reference, measure.name()], values)
             },
         )

@@ -1,6 +1,6 @@
 //! Gives the terms of a model file their meaning.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -8,46 +8,10 @@ use itertools::Itertools;
 use super::MODEL_VERSION;
 use super::terms::{Sentence, Shape, Term, parse};
 use super::tokens::Mistake;
-use crate::formats::{Cause, Error, files};
+use crate::formats::{Cause, Error};
 use crate::logic::{Body, Class, Literal, Ontology};
 use crate::model::{Clause, Definition, Head, Model, ModelError, UserModel};
 use crate::taxonomy::{Category, Concept, TOP, Taxonomy, Unknown};
-
-const MAX_BYTES: usize = 1 << 30;
-
-/// Reads a model file.
-pub fn read_model(path: &Path, ontology: &Ontology) -> Result<Model, Error> {
-    ModelFile::read(path)?.model(ontology)
-}
-
-/// A model file whose names are not yet looked up.
-#[derive(Clone, Debug)]
-pub struct ModelFile {
-    path: PathBuf,
-    text: String,
-}
-
-impl ModelFile {
-    /// Reads the text.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        Ok(Self { path: path.to_owned(), text: files::read_text(path, MAX_BYTES)? })
-    }
-
-    /// The [background](Model::background) that it states, whose concepts the ontology must have.
-    pub fn background(&self) -> Option<String> {
-        let sentences = parse(Some(&self.text).filter(|text| text.contains("background"))?).ok()?;
-        sentences.iter().find_map(|sentence| match sentence.head.parts() {
-            ("background", [file]) => name(file).ok().map(str::to_owned),
-            _ => None,
-        })
-    }
-
-    /// The model.
-    pub fn model(&self, ontology: &Ontology) -> Result<Model, Error> {
-        parse_model(&self.text, ontology)
-            .map_err(|error| Error { path: self.path.clone(), ..error })
-    }
-}
 
 /// Reads the text of a model file. Its errors have the path `model`.
 pub fn parse_model(text: &str, ontology: &Ontology) -> Result<Model, Error> {
@@ -82,7 +46,7 @@ impl Reader<'_> {
         }
 
         let mut users = IndexMap::<&str, (Option<f64>, Vec<Clause>)>::new();
-        for Sentence { head, goals } in rest {
+        for Sentence { head, goals, .. } in rest {
             match head.parts() {
                 ("bias", [user, bias]) if goals.is_empty() => {
                     let (slot, _) = users.entry(name(user)?).or_default();
@@ -252,7 +216,7 @@ fn concept<'a, C: Concept>(
 }
 
 /// `13` and `'13'` are one name.
-fn name<'t>(term: &'t Term) -> Result<&'t str, Mistake> {
+pub(super) fn name<'t>(term: &'t Term) -> Result<&'t str, Mistake> {
     match &term.shape {
         Shape::Compound(name, arguments) if arguments.is_empty() => Ok(name),
         Shape::Number(number) => Ok(number),

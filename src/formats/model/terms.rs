@@ -31,6 +31,8 @@ pub(super) enum Shape<'a> {
 pub(super) struct Sentence<'a> {
     pub head: Term<'a>,
     pub goals: Vec<Term<'a>>,
+    /// The offset after its full stop.
+    pub end: usize,
 }
 
 impl<'a> Term<'a> {
@@ -39,6 +41,18 @@ impl<'a> Term<'a> {
         match &self.shape {
             Shape::Compound(functor, arguments) => (functor, arguments),
             _ => ("", &[]),
+        }
+    }
+
+    /// Whether a name for which `wanted` holds occurs in it.
+    pub fn mentions(&self, wanted: &impl Fn(&str) -> bool) -> bool {
+        match &self.shape {
+            Shape::Compound(name, parts) if parts.is_empty() => wanted(name),
+            Shape::Number(name) => wanted(name),
+            Shape::Compound(_, parts) | Shape::List(parts) => {
+                parts.iter().any(|part| part.mentions(wanted))
+            }
+            Shape::Variable(_) => false,
         }
     }
 
@@ -60,7 +74,7 @@ impl<'a> Term<'a> {
 pub(super) fn parse(text: &str) -> Result<Vec<Sentence<'_>>, Mistake> {
     let mut tokens = Tokens::new(text);
     let (offset, token) = tokens.next()?;
-    let mut parser = Parser { tokens, offset, token };
+    let mut parser = Parser { tokens, offset, token, passed: 0 };
     let mut sentences = Vec::new();
     while parser.token != Token::End {
         sentences.extend(parser.sentence()?);
@@ -72,6 +86,8 @@ struct Parser<'a> {
     tokens: Tokens<'a>,
     offset: usize,
     token: Token<'a>,
+    /// The offset of the token before.
+    passed: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -90,7 +106,7 @@ impl<'a> Parser<'a> {
             true => self.terms(0, ".")?,
             false => self.expect(".", "':-' or '.'").map(|()| Vec::new())?,
         };
-        Ok(Some(Sentence { head, goals }))
+        Ok(Some(Sentence { head, goals, end: self.passed + 1 }))
     }
 
     fn terms(&mut self, depth: usize, close: &str) -> Result<Vec<Term<'a>>, Mistake> {
@@ -153,6 +169,7 @@ impl<'a> Parser<'a> {
 
     fn advance(&mut self) -> Result<Token<'a>, Mistake> {
         let next;
+        self.passed = self.offset;
         (self.offset, next) = self.tokens.next()?;
         Ok(std::mem::replace(&mut self.token, next))
     }

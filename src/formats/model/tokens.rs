@@ -27,6 +27,18 @@ impl<'a> Tokens<'a> {
         Self { text, rest: text }
     }
 
+    /// The comments in a text that has no mistake.
+    pub fn comments(text: &'a str) -> Vec<&'a str> {
+        let (mut tokens, mut comments, mut end) = (Self::new(text), Vec::new(), 0);
+        while let Ok((start, _)) = tokens.next()
+            && end < text.len()
+        {
+            comments.extend(Some(text[end..start].trim()).filter(|layout| !layout.is_empty()));
+            end = tokens.offset();
+        }
+        comments
+    }
+
     /// The next token and its offset.
     pub fn next(&mut self) -> Result<(usize, Token<'a>), Mistake> {
         self.skip_layout()?;

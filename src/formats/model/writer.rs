@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::MODEL_VERSION;
 use crate::dataset::Dataset;
-use crate::model::{Model, UserModel};
+use crate::model::{Clause, Model, UserModel};
 use crate::prolog::{Atom, Notation};
 use crate::text::count;
 
@@ -33,12 +33,21 @@ fn user_text(notation: Notation, dataset: &Dataset, user: &str, model: &UserMode
     let mut text = format!("\n{}\n", notation.bias(user, model.bias));
     for clause in &model.clauses {
         text.push('\n');
-        if !dataset.labels(user).is_empty() {
-            let (likes, dislikes) = dataset.covered(user, &clause.body);
-            let (likes, dislikes) = (count(likes.len(), "like"), count(dislikes.len(), "dislike"));
-            text += &format!("% covers {likes}, {dislikes}\n");
-        }
+        text.extend(coverage(dataset, user, clause));
         text += &(notation.clause(user, clause) + "\n");
     }
     text
+}
+
+/// The line that says how many of the user's labels a clause covers, if they have any.
+pub(super) fn coverage(dataset: &Dataset, user: &str, clause: &Clause) -> Option<String> {
+    let (likes, dislikes) = dataset.covered(user, &clause.body);
+    let (likes, dislikes) = (count(likes.len(), "like"), count(dislikes.len(), "dislike"));
+    (!dataset.labels(user).is_empty()).then(|| format!("% covers {likes}, {dislikes}\n"))
+}
+
+/// Whether [`coverage`] wrote a line.
+pub(super) fn is_coverage(line: &str) -> bool {
+    line.trim_end().replace(|c: char| c.is_ascii_digit() || c == 's', "")
+        == "% cover  like,  dilike"
 }

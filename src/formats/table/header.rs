@@ -12,7 +12,7 @@ impl Table<'_> {
         while self.rows.line <= MAX_LINES_ABOVE_HEADER {
             self.line = self.rows.line;
             let mut length = 0;
-            for delimiter in [b'\t', b',', b';'] {
+            for delimiter in *b"\t,;" {
                 length = self.peek(Dialect { delimiter, quotes_freely: true })?;
                 self.header = (0..self.cells.width().min(MAX_COLUMNS))
                     .map(|i| self.cells.get(i).to_owned())

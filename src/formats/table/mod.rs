@@ -205,6 +205,19 @@ impl<'a> Table<'a> {
             .join(&char::from(delimiter).to_string())
     }
 
+    /// The current row, whose text is `source`, with another value in one cell.
+    pub fn row_with(&self, source: &str, changed: Column, value: &str) -> String {
+        if let (Ok(mut object), None, Some(position)) =
+            (serde_json::from_str::<serde_json::Value>(source), self.dialect, changed.0)
+        {
+            object[&self.header[position]] = value.into();
+            return object.to_string();
+        }
+        let columns = (0..self.width).map(|position| Column(Some(position)));
+        let cells = columns.map(|own| (own, if own == changed { value } else { self.get(own) }));
+        self.row(&cells.collect_vec())
+    }
+
     fn is_header(&self) -> bool {
         self.header.iter().enumerate().all(|(position, name)| self.cells.get(position) == name)
     }
