@@ -58,3 +58,13 @@ fn the_export_stands_alone() {
     let run = Run::of(scratch.program("swipl").args(["-g", goal, "-t", "halt", "p.pl"]));
     assert_eq!(run.out, scratch.ok(&format!("clauses m.pl {DATA}")).rows()[0]["likes"]);
 }
+
+#[test]
+fn explain_tells_derived_classifications_from_a_documents_own() {
+    let scratch = Scratch::new();
+    scratch.write("r.pl", "derived(d001, shop$chess).");
+    scratch.write("m.pl", "pinterest(u, 1, D) :- a_CxT(D, _$(chess+diving)).");
+    let run =
+        scratch.ok("explain m.pl fixtures/library --background r.pl --user u --document d001");
+    assert_has(&run.out, &["  _$chess, derived by the background rules\n", "  _$diving\n"]);
+}

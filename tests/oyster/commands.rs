@@ -146,3 +146,25 @@ fn a_sample_size_that_users_do_not_reach_is_noted() {
     let notes = scratch.ok("experiment e.toml -o out").err;
     assert!(notes.contains("under 60 training labels") && !notes.contains("under 20"), "{notes}");
 }
+
+#[test]
+fn a_saved_models_training_labels_are_called_that() {
+    let scratch = learned();
+    let run = scratch.ok("evaluate fixtures/library --model model.pl");
+    assert!(run.rows().iter().all(|row| row["training_labels"] == row["labels"]));
+    assert_has(&run.err, &["fit to training labels"]);
+    let run = scratch.ok("evaluate fixtures/library --baseline trivial");
+    assert!(
+        run.rows().iter().all(|row| row["training_labels"] == "0") && !run.err.contains("fit to")
+    );
+}
+
+#[test]
+fn users_who_differ_only_in_letter_case_are_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.write("f.tsv", "user\tdocument\tlabel\nann\td001\t+\nben\td001\t+\nANN\td002\t-\n");
+    assert_has(
+        &scratch.ok("learn fixtures/library --feedback f.tsv").err,
+        &["letter case", "'ann' and 'ANN'"],
+    );
+}

@@ -94,3 +94,32 @@ fn shards_merge_into_the_same_results() {
     scratch.ok("experiment e.toml -o part1 --merge part3");
     assert_eq!(outputs(&scratch, "part1"), outputs(&scratch, "whole"));
 }
+
+#[test]
+fn the_report_shows_the_labels_that_there_were_and_possible_intervals() {
+    let scratch = Scratch::new();
+    let world = "datasets.w.generate = { users = 2, groups = 2, labels = 90, test_labels = 20 }";
+    scratch
+        .write("e.toml", format!("labels = [60, 70, 5000]\n{world}"))
+        .ok("experiment e.toml -o r");
+    let plot = scratch.read("r/accuracy.svg");
+    assert!(plot.contains("\n70\n") && plot.contains("\n90\n") && !plot.contains("5000"), "{plot}");
+    let table = scratch.read("r/tables.tex");
+    assert!(table.contains("5000 & 90 & 2") && table.contains("to 1.000)"), "{table}");
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn the_tables_compile_whatever_the_names() {
+    let scratch = Scratch::new();
+    let names = r#""λ=1" = {}
+        "Erdős ≤ ça þ 中 🦪" = { baseline = "trivial" }
+        '[\input{x} #$%^~' = { baseline = "majority" }"#;
+    let world = "datasets.w.generate = { users = 2, groups = 2, labels = 30, test_labels = 20 }";
+    scratch.write("e.toml", format!("{world}\n[learners]\n{names}")).ok("experiment e.toml -o r");
+    assert_has(&scratch.read("r/tables.tex"), &[r"$\lambda$=1", r"Erd\H{o}s"]);
+    let paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{r/tables}\end{document}";
+    let run =
+        Run::of(scratch.write("p.tex", paper).program("pdflatex").args(["-halt-on-error", "p"]));
+    assert_eq!(run.status, Some(0), "{}", run.out);
+}

@@ -86,7 +86,7 @@ fn a_full_disk_is_an_error_that_leaves_the_old_file_whole() {
     let scratch = Scratch::new();
     scratch.refuses("learn fixtures/paper -o /dev/full", &["No space left"]);
     scratch.write("m.pl", "old");
-    let limited = "trap '' XFSZ; ulimit -f 0; exec \"$0\" learn \"$1\" -o m.pl";
+    let limited = "trap '' XFSZ; ulimit -f 0; exec \"$0\" learn \"$1\" -o m.pl --force";
     let mut shell = scratch.program("sh");
     let run = Run::of(
         shell

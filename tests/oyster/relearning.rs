@@ -17,7 +17,7 @@ fn a_pinned_clause_stays_whatever_the_labels_say() {
     scratch.write("m.pl", old).write("old.pl", old).ok(&format!("{RELEARN} --user ben"));
     assert_has(
         &scratch.read("m.pl"),
-        &["ninterest(ben, mine, D)", "pinned,\n    weight(-0.125)", "pinterest(absent"],
+        &["ninterest(ben, mine, D)", "pinned, weight(-0.125)", "pinterest(absent"],
     );
     let diff = scratch.ok("diff old.pl m.pl fixtures/library");
     let changes = diff.rows().iter().map(|row| (row["change"], row["old_body"])).collect_vec();

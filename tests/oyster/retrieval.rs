@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
+use itertools::Itertools;
+
 use crate::support::{Daemon, Run, Scratch, assert_has};
 
 fn column<'a>(run: &'a Run, name: &str) -> Vec<&'a str> {
@@ -27,11 +29,18 @@ fn jaguars() -> Scratch {
 
 /// A server that gives every request this answer.
 fn mock(status: u16, body: &'static str) -> String {
+    serving(move |_| (status, body))
+}
+
+/// A server that answers by the head of each request, which it gets in lower case.
+fn serving(mut answer: impl FnMut(&str) -> (u16, &'static str) + Send + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let (status, body) =
+                answer(&lines.take_while(|own| !own.is_empty()).join("\n").to_lowercase());
             _ = write!(
                 stream,
                 "HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
@@ -154,6 +163,76 @@ fn bad_engines_do_not_spoil_the_rest_and_duplicates_merge() {
     assert_eq!(column(&run, "engines")[1], engines[4..].join(" "));
     assert_has(&run.err, &["timeout", "json among the formats", "not SearXNG's JSON"]);
     scratch.refuses(&format!("{line} {}", engines[1]), &["no engine answered"]);
+}
+
+#[test]
+fn a_search_stays_within_the_limiter_and_reports_engines_that_failed() {
+    let mut requests = 0;
+    let engine = serving(move |head| {
+        requests += 1;
+        let is_welcome =
+            ["text/html", "accept-language: ", "gzip"].iter().all(|own| head.contains(own));
+        let answer = r#"{"results": [], "unresponsive_engines": [["books", "timeout"]]}"#;
+        if is_welcome && requests <= 4 { (200, answer) } else { (429, "") }
+    });
+    let clauses = ["chess", "diving", "cooking", "sailing", "planning"]
+        .map(|own| format!("pinterest(u, {own}, D) :- a_CxT(D, _${own}).\n"));
+    let (scratch, line) = (
+        Scratch::new(),
+        format!("search m.pl fixtures/library --user u --query zzz --engine {engine}"),
+    );
+    let notes = scratch.write("m.pl", clauses.concat()).ok(&line).err;
+    assert!(notes.contains("no results from books (timeout)") && !notes.contains("429"), "{notes}");
+    scratch.refuses(&line, &["429", "four JSON requests an hour"]);
+}
+
+#[test]
+fn a_proxy_is_used_as_its_variable_says_or_the_search_fails() {
+    let answer = r#"{"results": [{"url": "http://a.example", "title": "Cars"}]}"#;
+    let (scratch, engine, refusing) = (jaguars(), mock(200, answer), mock(502, ""));
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let socks = format!("socks5://{closed}");
+    for (variables, succeeds) in [
+        (&[("HTTPS_PROXY", &*refusing)][..], true),
+        (&[("http_proxy", &refusing)], true),
+        (&[("ALL_PROXY", &socks)], false),
+        (&[("ALL_PROXY", &socks), ("no_proxy", "example.org, 127.0.0.1")], true),
+        (&[("all_proxy", "gopher://me:secret@127.0.0.1")], false),
+    ] {
+        let mut command = scratch
+            .command(&format!("search m.pl d --user keeper --query jaguar --engine {engine}"));
+        let run = Run::of(command.env_clear().envs(variables.iter().copied()));
+        assert_eq!(run.status == Some(0), succeeds, "{variables:?}: {}", run.err);
+        assert!(
+            succeeds || run.err.contains("proxy") && !run.err.contains("secret"),
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
+fn no_password_reaches_the_dataset_or_a_note() {
+    let links = [
+        ("https://me:hunter2@a.example/", "https://me:hunter2@a.example/ chess"),
+        ("https://b.example/?id=7&Password=hunter2", "chess, log in with hunter2"),
+        ("https://c.example/#access_token=hunter2", "chess (password: hunter2)"),
+        ("https://d.example/?next=ftp%3A%2F%2Fme%3Ahunter2%40x.example", "chess"),
+        ("https://e.example/a;jsessionid=hunter2", "chess e.example/?api_key=hunter2"),
+        ("ftp://me:hunter2@f.example/", "chess"),
+        ("https://g.example/?monkey=1", "Chess: a secret history"),
+    ];
+    let scratch = Scratch::new();
+    scratch
+        .write("l.html", links.map(|(url, title)| format!("<a href='{url}'>{title}</a>")).concat());
+    let notes =
+        scratch.ok("bootstrap l.html --categories fixtures/library/categories.tsv -o d").err;
+    let written = notes + &scratch.read("d/documents.tsv") + &scratch.read("d/feedback.tsv");
+    assert!(!written.contains("hunter2"), "{written}");
+    assert_has(
+        &written,
+        &["6 of 6", "b.example/?id=7\t", "?monkey=1\t", "Chess: a secret history"],
+    );
 }
 
 #[test]
