@@ -9,7 +9,8 @@ use crate::logic::{Class, Ontology};
 use crate::model::{Clause, Definition, Model, UserModel};
 use crate::taxonomy::{Category, Taxonomy};
 
-/// Inventions are variants of one if the Jaccard index of their leaves is at least this.
+/// Inventions are variants of one if the Jaccard index of their leaves is at least this, or
+/// if the later one lies within the earlier.
 const VARIANT: f64 = 0.5;
 
 /// A category that the refined taxonomy gets.
@@ -54,6 +55,7 @@ pub fn accepted<'a>(
         let is_variant = |other: &BTreeSet<_>| {
             other.intersection(&leaves).count() as f64
                 >= VARIANT * other.union(&leaves).count() as f64
+                || !leaves.is_empty() && leaves.is_subset(other)
         };
         match accepted.iter_mut().find(|(_, other)| is_variant(other)) {
             Some((first, _)) if !is_chosen(&own) => first.users = first.users.max(own.users),
