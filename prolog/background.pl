@@ -6,6 +6,8 @@
 :- use_module(library(lists)).
 
 :- op(600, xfx, $).
+:- op(1150, fx, dynamic).
+:- op(1150, fx, discontiguous).
 
 :- dynamic(derived/2).
 :- dynamic(oyster_document/2).
@@ -76,6 +78,9 @@ oyster_add(Clause) :-
 oyster_directive(op(Priority, Type, Name)) :- op(Priority, Type, Name).
 oyster_directive(use_module(library(Name))) :- use_module(library(Name)).
 oyster_directive(discontiguous(_)).
+oyster_directive(dynamic([])).
+oyster_directive(dynamic([First|Rest])) :- oyster_directive(dynamic((First, Rest))).
+oyster_directive(dynamic((First, Rest))) :- oyster_directive(dynamic(First)), oyster_directive(dynamic(Rest)).
 oyster_directive(dynamic(Name/Arity)) :-
     functor(Head, Name, Arity),
     assertz((Head :- fail)).

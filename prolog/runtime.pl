@@ -17,12 +17,17 @@
 %  The probability that User likes Document: the logistic function of the bias
 %  plus the weights of the clauses that cover it.
 score(User, Document, Score) :-
-    bias(User, Bias),
+    bias(User, _),
     document(Document, _),
-    findall(Weight, reason(User, Document, Weight), Weights),
-    log_odds(Weights, Bias, LogOdds),
+    log_odds(User, Document, LogOdds),
     % Some systems raise an error where exp/1 overflows or underflows.
     Score is 1 / (1 + exp(-(max(-700.0, min(700.0, LogOdds))))).
+
+%! log_odds(+User, +Document, -LogOdds)
+log_odds(User, Document, LogOdds) :-
+    bias(User, Bias),
+    findall(Weight, reason(User, Document, Weight), Weights),
+    sum_of_weights(Weights, Bias, LogOdds).
 
 %! reason(+User, +Document, -Weight)
 %  Once for each clause of User that covers Document.
@@ -38,11 +43,11 @@ body_weight(weight(Weight), Weight).
 body_weight((_, Rest), Weight) :-
     body_weight(Rest, Weight).
 
-%! log_odds(+Weights, +Bias, -Sum)
-log_odds([], Sum, Sum).
-log_odds([Weight|Weights], SoFar, Sum) :-
+%! sum_of_weights(+Weights, +Bias, -Sum)
+sum_of_weights([], Sum, Sum).
+sum_of_weights([Weight|Weights], SoFar, Sum) :-
     Next is SoFar + Weight,
-    log_odds(Weights, Next, Sum).
+    sum_of_weights(Weights, Next, Sum).
 
 %! weight(+LogOdds)
 %  Always true: the last goal of a clause carries its weight.

@@ -48,10 +48,7 @@ impl Check {
             if self.all_documents || documents.is_empty() {
                 documents = dataset.documents().map(|document| document.id).collect();
             }
-            let index = Index::new(
-                dataset.ontology(),
-                documents.iter().map(|&d| dataset.document(d).facts),
-            );
+            let index = Index::of(&dataset, documents.iter().copied());
             Claim::new(user, user_model, documents, &index)
         });
         let claims: Vec<Claim> = claims.collect();

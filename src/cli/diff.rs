@@ -45,7 +45,7 @@ impl Diff {
         ];
         let users = chain(models[0].users().keys(), models[1].users().keys()).map(String::as_str);
         self.users.verify(users.clone())?;
-        let index = Index::new(ontology, dataset.documents().map(|document| document.facts));
+        let index = Index::of_all(&dataset);
 
         let mut table =
             self.format.table("user change head old_weight new_weight old_body new_body")?;

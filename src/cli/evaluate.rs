@@ -70,17 +70,16 @@ struct Summary {
 impl Evaluate {
     pub fn run(self) -> Result<()> {
         let start = Instant::now();
-        let named = [&self.model, &self.splitting.test, &self.contender.predictions];
-        let inputs = chain(self.data.paths()?, named.into_iter().flatten().cloned());
+        let test = self.splitting.test.as_deref();
         if let Some(path) = &self.save_predictions {
-            self.overwriting.verify_file(path, inputs.collect())?;
+            let named = [&self.model, &self.contender.predictions].into_iter().flatten().cloned();
+            self.overwriting
+                .verify_file(path, chain(self.data.paths_with(test)?, named).collect())?;
         }
         let is_saved = self.model.is_some() && self.splitting.test.is_some();
-        let dataset = self.data.read_with_queries(if is_saved {
-            Labels::Optional
-        } else {
-            Labels::Needed
-        })?;
+        let dataset = self
+            .data
+            .read_for_test(if is_saved { Labels::Optional } else { Labels::Needed }, test)?;
         let dataset = self.contender.view(&dataset);
         let (predictor, mut splits) = self.prepare(&dataset, start)?;
         self.users.verify(splits.iter().flat_map(|split| split.test.keys().map(String::as_str)))?;
@@ -140,7 +139,7 @@ impl Evaluate {
         if test.len() < users {
             say!("note: left out {} that the model lacks", count(users - test.len(), "user"));
         }
-        Ok((Predictor::Model(model), vec![Split { training, test }]))
+        Ok((Predictor::Model(model.into()), vec![Split { training, test }]))
     }
 
     fn print<'a>(

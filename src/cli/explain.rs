@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use clap::Args;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use serde::Serialize;
 
 use super::input::{Labels, ModelAndData};
@@ -90,8 +90,15 @@ struct Reason<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Support<'a> {
-    Proofs { proofs: Vec<Proved<'a>> },
-    Examples { likes: Vec<Named<'a>>, dislikes: Vec<Named<'a>> },
+    Proofs {
+        proofs: Vec<Proved<'a>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        bindings: Vec<String>,
+    },
+    Examples {
+        likes: Vec<Named<'a>>,
+        dislikes: Vec<Named<'a>>,
+    },
 }
 
 #[derive(Serialize)]
@@ -105,19 +112,19 @@ impl Explain {
     pub fn run(self) -> Result<()> {
         let decision = self.verdicts.decision()?;
         let (model, dataset) = self.input.read_with_queries(Labels::Optional)?;
-        let (ontology, user_model) = (dataset.ontology(), model.user(&self.user)?);
+        let user_model = model.user(&self.user)?;
         let document = self.document.as_ref().map(|name| dataset.find(name)).transpose()?;
         let knowns = self.knowns(&dataset, document)?;
         let document = document.map(|id| dataset.document(id));
         let clauses = match document {
-            Some(document) => user_model.covering(ontology, document.facts).collect_vec(),
+            Some(document) => user_model.covering(&dataset, document.id),
             None => user_model.clauses.iter().collect(),
         };
         let explanation = Explanation {
             user: &self.user,
             bias: user_model.bias,
             judged: document.map(|document| {
-                let judgement = user_model.judge(ontology, document.facts);
+                let judgement = user_model.judge_in(&dataset, document.id);
                 let verdict = sign(judgement.verdict(decision.policy(dataset.labels(&self.user))));
                 Judged {
                     document: Named::new(document, &knowns),
@@ -169,7 +176,16 @@ impl Explain {
                     let chains = Chains::of(dataset, document.id, literal)?;
                     Some(Proved { literal: notation.literal(literal.ty, &literal.class), chains })
                 };
+                let parts = iproduct!(dataset.relations(), clause.body.components());
+                let bindings = parts.filter_map(|(relations, part)| {
+                    Some(notation.instance(
+                        part,
+                        &relations.prove(part, document.id)?,
+                        &relations.database,
+                    ))
+                });
                 Support::Proofs {
+                    bindings: bindings.concat(),
                     proofs: clause.body.literals().iter().filter_map(chains).collect(),
                 }
             }
@@ -208,7 +224,8 @@ impl Explain {
                 borrowed.then(|| "  rests mostly on examples borrowed from other users".into()),
             );
             match support {
-                Support::Proofs { proofs } => {
+                Support::Proofs { proofs, bindings } => {
+                    lines.extend(bindings.iter().map(|goal| format!("  {goal}")));
                     for Proved { literal, chains: Chains { types, categories, derived } } in proofs
                     {
                         let source =

@@ -10,7 +10,7 @@ use super::destination::{Overwriting, write};
 use super::input::{Data, Labels};
 use super::protocol::Splitting;
 use crate::formats::{model_json, write_folder};
-use crate::prolog::{Task, export};
+use crate::prolog::{Task, export, export_with_background};
 use crate::taxonomy::Unknown;
 use crate::validation::Split;
 
@@ -32,7 +32,7 @@ pub struct Export {
     /// What to write
     #[arg(long, value_enum, default_value_t = Target::Prolog)]
     to: Target,
-    /// Include the dataset's documents in the program
+    /// Include the dataset's documents, relations and rules in the program
     #[arg(long)]
     with_documents: bool,
     /// Whose task
@@ -85,7 +85,8 @@ impl Export {
             self.output.as_deref(),
             &match self.to {
                 Target::Json => format!("{:#}\n", model_json(&model, ontology)),
-                _ => export(ontology, &model, dataset.documents().filter(|_| self.with_documents)),
+                _ if self.with_documents => export_with_background(&dataset, &model),
+                _ => export(ontology, &model, []),
             },
         )
     }
@@ -94,6 +95,10 @@ impl Export {
         let folder = self.output.as_ref().context("name a new folder with -o DIR")?;
         self.overwriting.verify_new_folder(folder)?;
         let dataset = self.data.read(Labels::Needed)?;
+        ensure!(
+            dataset.relations().is_none(),
+            "only a dataset without relations can be written as a task"
+        );
         let split = if self.fold.is_some() || self.splitting.is_named() {
             let splits = self.splitting.splits(&self.data, &dataset, self.seed)?;
             let (fold, folds) = (self.fold.or((splits.len() == 1).then_some(1)), splits.len());

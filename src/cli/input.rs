@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{output::say, reading::ReadingFlags, summary};
 use crate::dataset::Dataset;
-use crate::formats::{DatasetFiles, ModelFile, Note, read_text};
+use crate::formats::{DatasetFiles, ModelFile, Note, TaskFiles, read_text};
 use crate::model::{Decision, Model, UserModel};
 use crate::prolog::Background;
 use crate::taxonomy::Unknown;
@@ -18,8 +18,8 @@ const MAX_RULES_BYTES: usize = 1 << 28;
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub struct Data {
-    /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv, types.tsv and
-    /// queries.tsv
+    /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv, types.tsv,
+    /// relations.tsv and queries.tsv; or a task: Aleph's NAME.b, Popper's folder, or an RDF file
     #[arg(value_name = "DATA", required_unless_present = "documents", help_heading = None::<&str>)]
     pub folder: Option<PathBuf>,
     /// Taxonomy of categories: a table of category, parent, label?, keywords?, a path list, SKOS,
@@ -35,6 +35,15 @@ pub struct Data {
     /// Table of user?, document, label?, weight?, aspect?
     #[arg(long, value_name = "FILE")]
     feedback: Option<PathBuf>,
+    /// Table of relation, from, to
+    #[arg(long, value_name = "FILE")]
+    relations: Option<PathBuf>,
+    /// With an RDF file: the individuals that are positive examples, one a line
+    #[arg(long, value_name = "FILE", requires = "negatives")]
+    positives: Option<PathBuf>,
+    /// And the negative ones
+    #[arg(long, value_name = "FILE", requires = "positives")]
+    negatives: Option<PathBuf>,
     /// Query log of user and query, or in the AOL layout, or a folder of one user's text files
     /// that bears their name; can be repeated
     #[arg(long, value_name = "FILE")]
@@ -42,7 +51,7 @@ pub struct Data {
     /// Run these Prolog rules, which define derived(Document, Type$Category), to classify further
     #[arg(long, value_name = "FILE")]
     pub background: Option<PathBuf>,
-    /// The most inferences that the rules may take for one document
+    /// The most inferences that the rules may take for one document, or a task's for one call
     #[arg(long, value_name = "N", default_value_t = Background::INFERENCES)]
     inference_limit: u32,
     #[command(flatten)]
@@ -67,14 +76,28 @@ impl Labels {
 }
 
 impl Data {
+    pub fn task(&self) -> Option<TaskFiles> {
+        let lists = self.positives.clone().zip(self.negatives.clone()).map(Into::into);
+        Some(match (TaskFiles::at(self.folder.as_deref()?), lists) {
+            (_, lists @ Some(_)) => TaskFiles::Rdf(self.folder.clone()?, lists),
+            (task, None) => task?,
+        })
+    }
+
     pub fn files(&self) -> Result<DatasetFiles> {
-        let found = self.folder.as_deref().map(DatasetFiles::in_folder).transpose()?;
+        let found = self
+            .folder
+            .as_deref()
+            .filter(|_| self.task().is_none())
+            .map(DatasetFiles::in_folder)
+            .transpose()?;
         let found = found.unwrap_or_default();
         Ok(DatasetFiles {
             categories: self.categories.clone().or(found.categories),
             types: self.types.clone().or(found.types),
             documents: self.documents.clone().or(found.documents),
             feedback: self.feedback.clone().or(found.feedback),
+            relations: self.relations.clone().or(found.relations),
             queries: if self.queries.is_empty() { found.queries } else { self.queries.clone() },
             reading: self.reading.get(),
         })
@@ -91,12 +114,41 @@ impl Data {
         noting(|notes| self.read_files(self.files()?, labels, notes))
     }
 
+    /// With the examples of a task's test file too, as documents without labels.
+    pub fn read_for_test(&self, labels: Labels, test: Option<&Path>) -> Result<Dataset> {
+        match self.task() {
+            Some(task) => noting(|notes| self.read_task(&task, labels, test, notes)),
+            None => self.read_with_queries(labels),
+        }
+    }
+
+    fn read_task(
+        &self,
+        task: &TaskFiles,
+        labels: Labels,
+        test: Option<&Path>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Dataset> {
+        ensure!(
+            self.files()?.paths().chain(self.background.clone()).next().is_none(),
+            "a task has its own examples and background, and takes no tables"
+        );
+        ensure!(
+            labels != Labels::Needed || !matches!(task, TaskFiles::Rdf(_, None)),
+            "name the examples with --positives FILE and --negatives FILE"
+        );
+        Ok(task.read(test, self.inference_limit, notes)?)
+    }
+
     pub fn read_files(
         &self,
         mut files: DatasetFiles,
         labels: Labels,
         notes: &mut Vec<Note>,
     ) -> Result<Dataset> {
+        if let Some(task) = self.task() {
+            return self.read_task(&task, labels, None, notes);
+        }
         files.feedback.take_if(|_| labels == Labels::Unused);
         let piped = files.clone().paths().filter(|path| path == Path::new("-"));
         ensure!(piped.count() < 2, "only one table can come from standard input");
@@ -129,7 +181,20 @@ impl Data {
 
     /// Every file that is read.
     pub fn paths(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.files()?.paths().chain(self.background.clone()).collect())
+        self.paths_with(None)
+    }
+
+    /// The same with those of a test.
+    pub fn paths_with(&self, test: Option<&Path>) -> Result<Vec<PathBuf>> {
+        Ok(match self.task() {
+            Some(task) => task.paths(test)?,
+            None => self
+                .files()?
+                .paths()
+                .chain(self.background.clone())
+                .chain(test.map(Path::to_owned))
+                .collect(),
+        })
     }
 
     pub fn read_model(&self, path: &Path, dataset: &Dataset) -> Result<Model> {
@@ -142,7 +207,11 @@ impl Data {
             let path = file.path().display();
             bail!("{path} rests on background rules; name them with --background {name}");
         }
-        Ok(file.model(dataset.ontology())?)
+        let model = file.model(dataset.ontology())?;
+        dataset
+            .verify(model.target.as_ref(), model.bodies())
+            .with_context(|| file.path().display().to_string())?;
+        Ok(model)
     }
 }
 

@@ -72,10 +72,10 @@ impl Predict {
         if let Some(pairs) = pairs {
             for (number, id) in pairs {
                 let document = dataset.document(id);
-                row(number, document, users[number].judge(dataset.ontology(), document.facts))?;
+                row(number, document, users[number].judge_in(&dataset, id))?;
             }
         } else {
-            let index = Index::new(dataset.ontology(), dataset.documents().map(|d| d.facts));
+            let index = Index::of_all(&dataset);
             for (number, model) in users.values().enumerate() {
                 let mut judged = dataset.documents().zip(model.judge_all(&index));
                 judged.try_for_each(|(document, judgement)| row(number, document, judgement))?;

@@ -21,7 +21,8 @@ pub struct Splitting {
     /// Test on this share of each user's likes and dislikes
     #[arg(long, value_name = "SHARE", value_parser = share, group = "protocol")]
     pub holdout: Option<f64>,
-    /// Test on this table of feedback, whose (user, document) pairs are kept out of training
+    /// Test on this table of feedback, whose (user, document) pairs are kept out of training; or
+    /// on a task's examples: NAME.f with NAME.n, or a .pl file of pos and neg
     #[arg(long, value_name = "FILE", group = "protocol")]
     pub test: Option<PathBuf>,
     /// Cut each user's training labels to this many, at random
@@ -36,6 +37,12 @@ impl Splitting {
 
     pub fn protocol(&self, data: &Data, dataset: &Dataset) -> Result<Protocol> {
         Ok(match (&self.test, self.holdout) {
+            (Some(path), _)
+                if let Some(task) = data.task()
+                    && let Some(test) = task.read_test(path, dataset)? =>
+            {
+                Protocol::Given(test)
+            }
             (Some(path), _) => Protocol::Given(noting(|notes| {
                 read_feedback(
                     path,

@@ -37,7 +37,7 @@ pub struct SplitCommand {
 impl SplitCommand {
     pub fn run(self) -> Result<()> {
         self.overwriting.verify_new_folder(&self.output)?;
-        let dataset = self.data.read(Labels::Needed)?;
+        let dataset = self.data.read_for_test(Labels::Needed, self.splitting.test.as_deref())?;
         let splits = self.splitting.splits(&self.data, &dataset, self.seed)?;
         let files = (1..).zip(&splits).flat_map(|(fold, split)| {
             [("train", &split.training), ("test", &split.test)].map(|(name, part)| {

@@ -28,6 +28,10 @@ pub fn learned(learned: &Learned, dataset: &Dataset, limits: &Strategy, elapsed:
         if is_too_large {
             say!("  The pinned clauses take it past --size or --max-clauses.");
         }
+        if report.passed_over > 0 && reports.len() <= SHOWN {
+            let candidates = count(report.passed_over, "candidate");
+            say!("  The search passed over {candidates} that would take too long to prove.");
+        }
         if report.overruled > 0 {
             let (user, labels) = (report.user.escape_debug(), count(report.overruled, "label"));
             say!("{user}: set aside {labels} that pinned clauses contradict.");

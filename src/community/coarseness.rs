@@ -9,7 +9,7 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 use super::extension::{Panel, cluster};
 use crate::dataset::{Dataset, DocumentId};
 use crate::induce::{Example, Sample, Search, Strategy, Weighted};
-use crate::logic::{Body, covers};
+use crate::logic::Body;
 use crate::model::{Head, Model};
 use crate::random::stream;
 use crate::taxonomy::{Category, Concept};
@@ -85,12 +85,10 @@ struct Side<'a> {
 
 /// The pairs, the most similar first. Each aspect is compared with only a few of its equivalents.
 pub fn pairs<'a>(dataset: &Dataset, model: &'a Model, similar: f64) -> Vec<Pair<'a>> {
-    let (panel, ontology) = (Panel::new(dataset), dataset.ontology());
+    let panel = Panel::new(dataset);
     let aspects = Vec::from_iter(model.users()).into_par_iter().flat_map_iter(|(user, own)| {
         panel.of_aspects(own).into_iter().map(|(aspect, bodies, extension)| {
-            let is_covered = |document| {
-                bodies.iter().any(|body| covers(ontology, body, dataset.document(document).facts))
-            };
+            let is_covered = |document| bodies.iter().any(|body| dataset.covers(body, document));
             let labels = dataset.labels(user).iter().filter(|label| is_covered(label.document));
             (
                 Side {

@@ -26,8 +26,8 @@ pub(super) struct Extension {
 
 impl Panel {
     pub fn new(dataset: &Dataset) -> Self {
-        let documents = dataset.documents().map(|document| document.facts);
-        Self(Index::new(dataset.ontology(), documents.sample(&mut stream(0, "panel"), DOCUMENTS)))
+        let documents = dataset.documents().map(|document| document.id);
+        Self(Index::of(dataset, documents.sample(&mut stream(0, "panel"), DOCUMENTS)))
     }
 
     /// The documents that the model scores above its own average.

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::columns::{Column, Columns};
-use super::{Cover, FactId, Lists};
+use super::{Cover, FactId, Lists, Related};
+use crate::dataset::{Dataset, DocumentId};
 use crate::logic::{Body, Fact, Literal, Ontology};
 use crate::taxonomy::Concept;
 
@@ -26,10 +27,34 @@ pub struct Index {
     /// For each document, its classifications and, once asked for, all that they imply.
     classified: Lists,
     holding: Vec<OnceLock<Vec<FactId>>>,
+    related: Option<Related>,
 }
 
 impl Index {
-    /// Indexes documents, each given by its classifications.
+    /// Indexes documents of a dataset.
+    pub fn of(dataset: &Dataset, documents: impl IntoIterator<Item = DocumentId>) -> Self {
+        let documents = Vec::from_iter(documents);
+        let index =
+            Self::new(dataset.ontology(), documents.iter().map(|&own| dataset.document(own).facts));
+        let related =
+            |own| Related::new(own, documents.into_iter().map(Some).collect(), usize::MAX);
+        index.with(dataset.relations().cloned().map(related))
+    }
+
+    /// Indexes all documents of a dataset.
+    pub fn of_all(dataset: &Dataset) -> Self {
+        Self::of(dataset, dataset.documents().map(|document| document.id))
+    }
+
+    pub(crate) fn with(self, related: Option<Related>) -> Self {
+        Self { related, ..self }
+    }
+
+    pub(crate) fn related(&self) -> Option<&Related> {
+        self.related.as_ref()
+    }
+
+    /// Indexes documents that stand in no relations, each given by its classifications.
     pub fn new<'a>(ontology: &Ontology, documents: impl IntoIterator<Item = &'a [Fact]>) -> Self {
         let documents = Vec::from_iter(documents);
         let expected = (32 * documents.len()).min(1 << 13);
@@ -55,6 +80,7 @@ impl Index {
             facts: order.iter().map(|&place| met[place as usize]).collect(),
             columns: Columns::new(&parents, &classified),
             holding: vec![OnceLock::new(); documents.len()],
+            related: None,
             met,
             ids,
             parents,
@@ -72,12 +98,18 @@ impl Index {
             columns.for_each(|column| proved.to_mut().union_with(column));
             cover.intersect_with(&proved);
         }
+        for component in body.components() {
+            match &self.related {
+                Some(related) if !cover.is_clear() => related.restrict(&mut cover, component),
+                _ => cover.clear(),
+            }
+        }
         cover
     }
 
     /// The [`lgg`](crate::logic::lgg) of `body` and some of the indexed documents, at least one.
     ///
-    /// Invented categories give way to the given ones above them.
+    /// Invented categories give way to the given ones above them, and components are dropped.
     pub fn lgg(&self, ontology: &Ontology, body: &Body, documents: &[usize]) -> Body {
         self.lowest(&self.common(&self.above(ontology, body), documents))
     }
@@ -86,6 +118,7 @@ impl Index {
     /// `None` unless each of their literals is an indexed fact.
     pub(crate) fn lgg_of_bodies(&self, a: &Body, b: &Body) -> Option<Body> {
         let above = |body: &Body| {
+            let body = Some(body).filter(|own| !own.is_relational())?;
             let facts =
                 body.literals().iter().map(|own| self.id(own.facts().exactly_one().ok()?));
             Some(self.closure(&facts.collect::<Option<Vec<_>>>()?))

@@ -4,11 +4,13 @@ mod bits;
 mod columns;
 mod index;
 mod lists;
+mod relational;
 
 pub(crate) use bits::{count, count_both, for_both, jaccard};
 pub use fixedbitset::FixedBitSet as Cover;
 pub use index::Index;
 pub(crate) use lists::Lists;
+pub(crate) use relational::{Node, Related, Tree};
 
 /// A fact's place in an [`Index`]; greater than that of every fact above it.
 pub(crate) type FactId = u32;

@@ -2,17 +2,21 @@
 
 mod audit;
 mod queries;
+mod relations;
+
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::{Either, Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
-use crate::logic::{Body, Fact, Ontology, covers};
+use crate::logic::{Body, Fact, Literal, Ontology};
 use crate::taxonomy::{Concept, Unknown};
 
 pub use audit::Problem;
 pub use queries::QueryLog;
 pub(crate) use queries::WordId;
+pub use relations::{Mismatch, Relations, Target};
 
 /// A document's place in its [`Dataset`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,6 +76,7 @@ pub struct Dataset {
     pub aspects: IndexSet<String>,
     /// What each user searched for.
     pub queries: QueryLog,
+    relations: Option<Arc<Relations>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,7 +91,7 @@ impl Dataset {
     /// A dataset with no documents yet.
     pub fn new(ontology: Ontology) -> Self {
         let (documents, feedback, aspects, queries) = Default::default();
-        Self { ontology, documents, feedback, aspects, queries }
+        Self { ontology, documents, feedback, aspects, queries, relations: None }
     }
 
     /// The taxonomies of types and categories.
@@ -114,7 +119,53 @@ impl Dataset {
             let document = other.classify(name, facts);
             other.set_title(document, title);
         }
+        self.relations.iter().for_each(|own| other.relate(Relations::clone(own)));
         other
+    }
+
+    /// The background knowledge, if there is any.
+    pub fn relations(&self) -> Option<&Arc<Relations>> {
+        self.relations.as_ref()
+    }
+
+    /// What its documents are examples of, if it is a task.
+    pub fn target(&self) -> Option<&Target> {
+        self.relations()?.target.as_ref()
+    }
+
+    /// Sets the background knowledge. Its objects get the classifications that the documents have now.
+    pub fn relate(&mut self, mut relations: Relations) {
+        for (document, arguments) in self.documents().zip(&relations.arguments) {
+            if let &[object] = &arguments[..] {
+                relations.database.classify(&self.ontology, object, document.facts);
+            }
+        }
+        self.relations = Some(Arc::new(relations));
+    }
+
+    /// Whether a body holds of a document.
+    pub fn covers(&self, body: &Body, document: DocumentId) -> bool {
+        let facts = self.document(document).facts;
+        let holds =
+            |literal: &Literal| facts.iter().any(|&fact| literal.holds(&self.ontology, fact));
+        let is_proved =
+            |part| self.relations().is_some_and(|own| own.prove(part, document).is_some());
+        body.literals().iter().all(holds) && body.components().iter().all(is_proved)
+    }
+
+    /// Fails unless bodies for this target can be proved over the dataset.
+    pub fn verify<'a>(
+        &self,
+        target: Option<&Target>,
+        bodies: impl IntoIterator<Item = &'a Body>,
+    ) -> Result<(), Mismatch> {
+        if target != self.target() {
+            let [own, theirs] = [target, self.target()]
+                .map(|own| own.map_or("documents".into(), Target::to_string));
+            return Err(Mismatch::Target(own, theirs));
+        }
+        let mut relational = bodies.into_iter().filter(|body| body.is_relational());
+        relational.try_for_each(|body| Relations::verify(self.relations.as_deref(), body))
     }
 
     /// Adds classifications to the document `name`, which is created if it is new.
@@ -171,9 +222,10 @@ impl Dataset {
 
     /// The user's likes, and dislikes, that `body` covers.
     pub fn covered(&self, user: &str, body: &Body) -> (Vec<DocumentId>, Vec<DocumentId>) {
-        let labels = self.labels(user).iter().filter(|label| {
-            label.weight > 0.0 && covers(&self.ontology, body, self.document(label.document).facts)
-        });
+        let labels = self
+            .labels(user)
+            .iter()
+            .filter(|label| label.weight > 0.0 && self.covers(body, label.document));
         labels.partition_map(|label| match label.liked {
             true => Either::Left(label.document),
             false => Either::Right(label.document),

@@ -19,6 +19,8 @@ pub enum Ablation {
     Lgg,
     /// Truncation.
     Truncation,
+    /// The search for first-order clauses from the general end.
+    Refinement,
     /// Intra-construction.
     Invention,
     /// The knowledge prior.
@@ -31,6 +33,7 @@ impl Ablation {
         let operator = match self {
             Self::Lgg => "lgg",
             Self::Truncation => "truncation",
+            Self::Refinement => "refinement",
             Self::Invention => "intra-construction",
             Self::Prior => return learner.priors = Priors::Uniform,
             Self::Hierarchy | Self::Types => return,

@@ -22,7 +22,7 @@ pub enum Predictor {
     /// A model learned from each split's training labels.
     Learner(Box<Learner>),
     /// The same model in each split.
-    Model(Model),
+    Model(Box<Model>),
     /// Another tool.
     Outside(OutsidePredictions),
     /// The share of likes among the user's training labels.
@@ -191,8 +191,8 @@ impl Case<'_> {
     }
 
     fn judge(&self, model: &UserModel) -> Tested {
-        let documents = self.test.iter().map(|label| self.dataset.document(label.document).facts);
-        let judgements = model.judge_all(&Index::new(self.dataset.ontology(), documents));
+        let documents = self.test.iter().map(|label| label.document);
+        let judgements = model.judge_all(&Index::of(self.dataset, documents));
 
         let judged = self.test.iter().zip(judgements);
         Tested {

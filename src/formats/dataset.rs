@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::documents::read_documents;
 use super::{Cause, Error, Note, Notes, Reading, read_feedback, read_queries, read_taxonomy};
+use super::{documents::read_documents, relations::read_relations};
 use crate::dataset::Dataset;
 use crate::logic::Ontology;
 
@@ -23,6 +23,8 @@ pub struct DatasetFiles {
     pub documents: Option<PathBuf>,
     /// One row a label.
     pub feedback: Option<PathBuf>,
+    /// One row a fact about two objects.
+    pub relations: Option<PathBuf>,
     /// Query logs, or folders of users' text files.
     pub queries: Vec<PathBuf>,
     /// How they are read.
@@ -57,6 +59,7 @@ impl DatasetFiles {
             types: find("types")?,
             documents: find("documents")?,
             feedback: find("feedback")?,
+            relations: find("relations")?,
             queries: find("queries")?.into_iter().collect(),
             ..Self::default()
         })
@@ -64,7 +67,7 @@ impl DatasetFiles {
 
     /// The files that are named.
     pub fn paths(self) -> impl Iterator<Item = PathBuf> {
-        let tables = [self.categories, self.types, self.documents, self.feedback];
+        let tables = [self.categories, self.types, self.documents, self.feedback, self.relations];
         tables.into_iter().flatten().chain(self.queries)
     }
 
@@ -82,6 +85,9 @@ impl DatasetFiles {
                 categories: categories.unwrap_or_default(),
             }),
         };
+        if let Some(path) = &self.relations {
+            read_relations(path, reading, &mut dataset)?;
+        }
         if let Some(path) = &self.feedback {
             let mut aspects = Default::default();
             dataset.feedback = read_feedback(path, &dataset, reading, &mut aspects, notes)?;

@@ -17,6 +17,7 @@ pub fn dataset_tables(dataset: &Dataset) -> Vec<(String, String)> {
         ("types", taxonomy_table(&dataset.ontology().types)),
         ("documents", documents_table(dataset)),
         ("feedback", feedback_table(dataset, &dataset.feedback)),
+        ("relations", super::relations::relations_table(dataset)),
         ("queries", [tsv_row(["user", "query"])].into_iter().chain(queries).collect()),
     ];
     let filled = tables.into_iter().filter(|(_, text)| text.lines().nth(1).is_some());

@@ -12,10 +12,13 @@ mod model;
 mod predictions;
 mod queries;
 mod reading;
+mod relations;
 #[cfg(feature = "cli")]
 mod replacement;
 mod secrets;
+mod syntax;
 mod table;
+mod task;
 mod taxonomy;
 mod texts;
 mod wordnet;
@@ -33,6 +36,7 @@ pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_pr
 pub use queries::read_queries;
 pub use reading::{ROLES, Reading};
 pub(crate) use table::tsv_cell;
+pub use task::TaskFiles;
 pub use taxonomy::read_taxonomy;
 pub use texts::{Text, parse_results, read_texts};
 pub use wordnet::{find_wordnet, read_wordnet};

@@ -24,10 +24,11 @@ impl Sample<'_> {
     }
 
     /// Each literal, and each member of an invented category, takes a bit to say whether another
-    /// follows. The order of the literals says nothing.
+    /// follows. The order of the literals and components says nothing.
     pub(crate) fn body_code_length(&self, body: &Body) -> f64 {
         let members = body.literals().iter().map(|literal| literal.class.members().len());
-        self.length(body, &[]) + LN_2 * members.sum::<usize>() as f64
-            - ln_factorial(body.len() as u64)
+        let conditions = body.len() - body.literals().len();
+        self.length(body, &[]) + LN_2 * (members.sum::<usize>() + conditions) as f64
+            - ln_factorial((body.literals().len() + body.components().len()) as u64)
     }
 }

@@ -46,12 +46,14 @@ impl<'a> Derivation<'a> {
     pub fn generalizations(&mut self, draws: usize) -> Vec<Arc<Hypothesis>> {
         let (mut seeds, mut seen, mut found) =
             (FxHashSet::default(), FxHashSet::default(), Vec::new());
-        for _ in (0..draws).take_while(|_| !self.task.deadline.has_passed()) {
+        for draw in (0..draws).take_while(|_| !self.task.deadline.has_passed()) {
             let Some(seed) = self.round.draw() else { break };
             if !seeds.insert(seed) {
                 self.round.drawn.clear();
                 continue;
             }
+            (self.round.seed, self.round.is_thorough) =
+                (Some(seed), draw == 0 && draws >= self.task.strategy.draws);
             let steps = self.generalize(seed);
             let body = &steps[steps.len() - 1].body;
             if !(1..=self.round.max_literals()).contains(&body.len()) || !self.round.admits(body) {
@@ -68,7 +70,7 @@ impl<'a> Derivation<'a> {
 
     /// The way from one example through all operators.
     fn generalize(&mut self, seed: usize) -> Vec<Step> {
-        let mut steps = vec![self.step("example", self.task.sample.index().body_of(seed))];
+        let mut steps = vec![self.step("example", self.task.sample.most_specific(seed))];
         for operator in &self.task.strategy.operators {
             let body = operator.generalize(&steps[steps.len() - 1].body, &mut self.round);
             self.extend(&mut steps, &**operator, body);

@@ -9,6 +9,7 @@ use itertools::{Itertools, chain, iproduct, izip};
 
 use super::hypothesis::{Hypothesis, Step};
 use super::{induced::Induced, search::Search, task::Task};
+use crate::coverage::Node;
 use crate::linear::{Capacity, Stepwise};
 use crate::logic::{Body, Literal};
 use crate::model::{Head, logit};
@@ -24,22 +25,29 @@ impl Search<'_> {
     /// of the examples' beliefs.
     ///
     /// The candidates are the clauses that the search starts from, the offered categories, and
-    /// every clause of one literal.
+    /// every clause of one literal or one refinement step.
     pub fn distil(mut self, literals: usize) -> Induced {
         self.task.is_strict = true;
         let (task, sample, index) = (&self.task, self.task.sample, self.task.sample.index());
         let (given, (facts, members)) = (self.given(), sample.features());
-        let mut columns = members.clone();
+        let (nodes, mut columns) = (sample.simple_components(), members.clone());
         given.iter().for_each(|clause| columns.push_cover(&clause.cover));
 
-        let heads = izip!(facts, members.iter()).map(|(&fact, members)| {
-            let cover = &index.column(fact).cover;
+        let covers = chain(
+            facts.iter().map(|&fact| &index.column(fact).cover),
+            nodes.iter().map(|own| &own.cover),
+        );
+        let heads = izip!(covers, members.iter()).map(|(cover, members)| {
             let head = sample.leaning(members.iter().map(|&example| example as usize))?;
             let is_open = task.heads.contains(&head) && !task.is_pinned(head, cover);
             (is_open && given.iter().all(|clause| clause.cover != *cover)).then_some(head)
         });
         let heads = chain(heads, given.iter().map(|clause| Some(clause.head)));
-        let sizes = chain(facts.iter().map(|_| 1), given.iter().map(|clause| clause.body.len()));
+        let sizes = chain!(
+            facts.iter().map(|_| 1),
+            nodes.iter().map(Node::literals),
+            given.iter().map(|clause| clause.body.len())
+        );
         let [pinned_clauses, pinned_literals] = task.size(&[]);
         let capacity = Capacity {
             size: if task.deadline.has_passed() {
@@ -60,10 +68,15 @@ impl Search<'_> {
 
         let is_cut = chosen.len() == capacity.columns;
         let clauses = chosen.into_iter().filter_map(|(column, weight)| {
-            let clause = match facts.get(column) {
-                Some(&fact) => picked(task, Head::of(weight > 0.0), index.fact(fact).into())?,
-                None => given[column - facts.len()].clone(),
+            let body = match (facts.get(column), nodes.get(column.saturating_sub(facts.len()))) {
+                (Some(&fact), _) => Body::from_reduced([index.fact(fact).into()]),
+                (_, Some(node)) => Body::of_conditions(
+                    sample.ontology,
+                    index.related()?.tree().conditions(node).to_vec(),
+                ),
+                _ => return Some((given[column - members.len()].clone(), weight)),
             };
+            let clause = picked(task, Head::of(weight > 0.0), body)?;
             Some((clause, weight))
         });
         Induced::new(task, bias, clauses.collect(), is_cut)
@@ -74,15 +87,19 @@ impl Search<'_> {
         let Task { heads, strategy, .. } = &self.task;
         let start = self.clauses.iter().map(|(clause, _)| clause.clone());
         let offered = iproduct!(heads, &strategy.offered).filter_map(|(&head, class)| {
-            picked(&self.task, head, Literal::new(Concept::TOP, class.clone()))
+            picked(
+                &self.task,
+                head,
+                Body::from_reduced([Literal::new(Concept::TOP, class.clone())]),
+            )
         });
         let all = start.filter(|clause| clause.is_true_alone).chain(offered);
         all.unique_by(|clause| clause.cover.clone()).collect()
     }
 }
 
-fn picked(task: &Task, head: Head, literal: Literal) -> Option<Arc<Hypothesis>> {
-    task.hypothesis(head, vec![Step::new(STEP, Body::from_reduced([literal]))])
+fn picked(task: &Task, head: Head, body: Body) -> Option<Arc<Hypothesis>> {
+    task.hypothesis(head, vec![Step::new(STEP, body)])
 }
 
 /// The log-odds of each example's belief, less what the pinned clauses add.

@@ -17,12 +17,16 @@ impl Operator for IntraConstruction {
     /// Learned clauses often carry an accidental literal. If most of each is shared, it is dropped.
     fn merge(&self, a: &Body, b: &Body, round: &mut Round) -> Option<Body> {
         let ontology = round.ontology();
+        if a.components() != b.components() {
+            return intra_construct(ontology, &[a, b]);
+        }
         let truncated = |body: &Body, other: &Body| {
             let is_shared = |l: &&Literal| other.literals().iter().any(|o| o.class == l.class);
             let (shared, own): (Vec<_>, Vec<_>) = body.literals().iter().partition(is_shared);
             let kept = own.iter().filter(|_| own.len() <= shared.len().max(1));
-            let with =
-                |own: &&Literal| Body::new(ontology, shared.iter().chain([own]).copied().cloned());
+            let with = |own: &&Literal| {
+                body.with_literals(ontology, shared.iter().chain([own]).copied().cloned())
+            };
             kept.map(with).collect_vec()
         };
         let pairs = iproduct!(truncated(a, b), truncated(b, a));
@@ -46,7 +50,7 @@ fn offers(body: &Body, round: &Round) -> Vec<Body> {
         .filter(|(literal, class)| is_near(&literal.class, class) || is_near(class, &literal.class))
         .map(|(literal, class)| {
             let others = body.literals().iter().filter(|&other| other != literal).cloned();
-            Body::new(ontology, others.chain([Literal::new(literal.ty, class.clone())]))
+            body.with_literals(ontology, others.chain([Literal::new(literal.ty, class.clone())]))
         });
     round.best(bodies.filter(|new| new != body), 2)
 }

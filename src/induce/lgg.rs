@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{operator::Operator, round::Round};
-use crate::logic::{Body, lgg};
+use crate::logic::{Body, asymmetric_lgg, lgg};
 
 /// Takes the [`lgg`] with a second example, or of two clauses.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,10 @@ pub struct Lgg;
 
 /// Two random examples seldom belong to one clause, so the best of several is taken, as in Golem.
 const PARTNERS: usize = 4;
+/// A bottom clause is generalized by up to so many examples, one after the other.
+const RELATIONAL_PARTNERS: usize = 6;
+/// Plotkin's lgg grows with the product of two clauses' lengths, and reducing it is NP-hard.
+const PRODUCT: usize = 64;
 
 impl Operator for Lgg {
     fn name(&self) -> &'static str {
@@ -18,7 +22,11 @@ impl Operator for Lgg {
     }
 
     fn generalize(&self, body: &Body, round: &mut Round) -> Option<Body> {
+        if body.is_relational() && round.is_thorough {
+            return of_bottom_clause(body, round);
+        }
         let (ontology, index) = (round.ontology(), round.sample().index());
+        let body = Some(body).filter(|own| !own.literals().is_empty())?;
         let partners = (0..PARTNERS).map_while(|_| round.draw()).collect_vec();
         let lggs = partners.into_iter().unique().map(|partner| {
             let both = match body.inventions().next() {
@@ -35,6 +43,9 @@ impl Operator for Lgg {
 
     fn merge(&self, a: &Body, b: &Body, round: &mut Round) -> Option<Body> {
         let (ontology, index) = (round.ontology(), round.sample().index());
+        if a.is_relational() || b.is_relational() {
+            return (a.len() * b.len() <= PRODUCT).then(|| lgg(ontology, a, b));
+        }
         Some(index.lgg_of_bodies(a, b).unwrap_or_else(|| lgg(ontology, a, b)))
     }
 
@@ -46,6 +57,34 @@ impl Operator for Lgg {
         let mut common = index.common(index.holding(first), &examples);
         common.retain(|&fact| !index.is_vacuous(fact));
         round.drawn = examples;
-        Some(index.lowest(&common))
+        Some(index.lowest(&common).with(body.components().to_vec()))
     }
+}
+
+/// Takes the [`asymmetric_lgg`] with each drawn example with which it gains more.
+fn of_bottom_clause(bottom: &Body, round: &mut Round) -> Option<Body> {
+    let (ontology, index) = (round.ontology(), round.sample().index());
+    let related = index.related()?;
+    let (mut best, mut gain, mut taken) = (bottom.clone(), 0.0, Vec::new());
+    for _ in 0..RELATIONAL_PARTNERS {
+        let Some((partner, arguments)) =
+            round.draw().and_then(|own| Some((own, related.arguments(own)?)))
+        else {
+            break;
+        };
+        let Ok(both) =
+            asymmetric_lgg(ontology, &related.relations.database, &best, arguments, related.steps)
+        else {
+            continue;
+        };
+        let both = related.well_moded(ontology, both);
+        if let higher = round.gross_gain(&index.cover(&both))
+            && higher > gain
+        {
+            (best, gain) = (both, higher);
+            taken.push(partner);
+        }
+    }
+    round.drawn = taken;
+    Some(best)
 }

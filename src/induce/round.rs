@@ -1,5 +1,7 @@
 //! What operators may ask of the search while its clauses stand still.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use rand::distr::{Distribution, weighted::WeightedIndex};
 use rustc_hash::FxHashMap;
@@ -7,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::objective::{Objective, Stake};
 use super::sample::Sample;
-use crate::coverage::{Cover, FactId, for_both};
+use super::stakes::{ByteSums, Stakes};
+use crate::coverage::{Cover, FactId, Node};
 use crate::logic::{Body, Class, Ontology};
 use crate::model::Head;
 use crate::random::Random;
@@ -29,24 +32,13 @@ pub struct Round<'a> {
     pub(super) drawn: Vec<usize>,
     /// Different examples lead to the same general conjunctions again and again.
     known: FxHashMap<Conjunction, FxHashMap<FactId, Stake>>,
-}
-
-/// Each example's stake in a new clause of one head.
-pub(super) struct Stakes {
-    pub each: Vec<Stake>,
-    pub all: Stake,
-}
-
-impl Stakes {
-    pub fn within(&self, cover: &Cover) -> Stake {
-        self.within_both(cover, cover)
-    }
-
-    fn within_both(&self, a: &Cover, b: &Cover) -> Stake {
-        let mut sum = Stake::default();
-        for_both(a, b, |example| sum += self.each[example]);
-        sum
-    }
+    /// And to the same nodes, which their address stands for, within the same covers.
+    scored: FxHashMap<(usize, Cover), Rc<[Stake]>>,
+    sums: Option<ByteSums>,
+    /// The example that is being generalized.
+    pub(super) seed: Option<usize>,
+    /// Whether its bottom clause is to be worked on. That is too slow to do for every one.
+    pub(super) is_thorough: bool,
 }
 
 impl<'a> Round<'a> {
@@ -71,6 +63,10 @@ impl<'a> Round<'a> {
             random,
             drawn: Vec::new(),
             known: FxHashMap::default(),
+            scored: FxHashMap::default(),
+            sums: None,
+            seed: None,
+            is_thorough: false,
         }
     }
 
@@ -114,11 +110,44 @@ impl<'a> Round<'a> {
 
     /// The objective's estimate of what a clause with this body would save.
     pub fn gain(&self, body: &Body) -> f64 {
-        (self.objective).gain(
-            self.stake(body),
-            self.stakes.all,
-            self.sample.length(body, self.offered),
-        )
+        self.estimate(self.stake(body), self.sample.length(body, self.offered))
+    }
+
+    pub(super) fn all(&self) -> Stake {
+        self.stakes.all
+    }
+
+    /// The gain of a clause of this stake and length.
+    pub(super) fn estimate(&self, covered: Stake, length: f64) -> f64 {
+        self.objective.gain(covered, self.stakes.all, length)
+    }
+
+    /// How good a start such a clause is for refining. Where the objective rules clauses out, its gain
+    /// would lead to the smallest pure one, so FOIL's information gain serves instead.
+    pub(super) fn promise(&self, covered: Stake, length: f64) -> f64 {
+        let purity = |Stake { pull, drag }: Stake| (pull / (pull + drag)).ln();
+        match self.objective.admits(self.stakes.all) {
+            true => self.estimate(covered, length),
+            false => covered.pull * (purity(covered) - purity(self.stakes.all)) - 1e-6 * length,
+        }
+    }
+
+    /// The stake of those covered examples that pull: the best that a refinement could keep.
+    pub(super) fn pulling(&self, cover: &Cover) -> Stake {
+        let mut sum = Stake::default();
+        cover
+            .ones()
+            .map(|own| self.stakes.each[own])
+            .filter(|own| own.pull > 0.0)
+            .for_each(|own| sum += own);
+        sum
+    }
+
+    /// The stake of each node's examples within `cover`.
+    pub(super) fn stakes_of(&mut self, nodes: &[Node], cover: &Cover) -> Rc<[Stake]> {
+        let sums = self.sums.get_or_insert_with(|| ByteSums::new(&self.stakes));
+        let stakes = || nodes.iter().map(|node| sums.within_both(&node.cover, cover)).collect();
+        self.scored.entry((nodes.as_ptr().addr(), cover.clone())).or_insert_with(stakes).clone()
     }
 
     /// The `count` bodies of the highest gain, the best first.

@@ -4,17 +4,23 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use crate::coverage::{Cover, FactId, Index, Lists};
+use crate::coverage::{Cover, FactId, Index, Lists, Node, Related};
+use crate::dataset::{Dataset, Document, DocumentId, Relations};
 use crate::linear::Observation;
 use crate::logic::{Body, Class, Fact, Literal, Ontology};
 use crate::model::Head;
 use crate::taxonomy::Concept;
+
+/// A candidate whose proof for one example takes more steps is passed over.
+const STEPS: usize = 20_000;
 
 /// A labelled document, as the search sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Example<'a> {
     /// The document's classifications.
     pub facts: &'a [Fact],
+    /// Which it is in the dataset. Without that, it stands in no relation.
+    pub document: Option<DocumentId>,
     /// A like, or else a dislike.
     pub liked: bool,
     /// The probability of a like that clauses are fitted to: 1 or 0, or a soft label.
@@ -28,7 +34,12 @@ pub struct Example<'a> {
 impl<'a> Example<'a> {
     /// An example of importance 1 and prior 1.
     pub fn new(facts: &'a [Fact], liked: bool) -> Self {
-        Self { facts, liked, belief: liked.into(), importance: 1.0, prior: 1.0 }
+        Self { facts, document: None, liked, belief: liked.into(), importance: 1.0, prior: 1.0 }
+    }
+
+    /// The same for a document of a dataset.
+    pub fn of(document: Document<'a>, liked: bool) -> Self {
+        Self { document: Some(document.id), ..Self::new(document.facts, liked) }
     }
 
     /// A document that counts for nothing, such as one whose label is held out.
@@ -65,13 +76,26 @@ struct Documents {
 }
 
 impl<'a> Sample<'a> {
-    /// Indexes the examples, to learn both heads.
-    pub fn new(ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
-        Self::borrowing_from(examples.len(), ontology, examples)
+    /// Indexes examples from a dataset, to learn both heads.
+    pub fn of(dataset: &'a Dataset, examples: Vec<Example<'a>>) -> Self {
+        Self::borrowing_from(examples.len(), dataset.ontology(), dataset.relations(), examples)
     }
 
-    fn borrowing_from(first: usize, ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
+    /// The same for examples that stand in no relations.
+    pub fn new(ontology: &'a Ontology, examples: Vec<Example<'a>>) -> Self {
+        Self::borrowing_from(examples.len(), ontology, None, examples)
+    }
+
+    fn borrowing_from(
+        first: usize,
+        ontology: &'a Ontology,
+        relations: Option<&Arc<Relations>>,
+        examples: Vec<Example<'a>>,
+    ) -> Self {
+        let related =
+            |own| Related::new(own, examples.iter().map(|own| own.document).collect(), STEPS);
         let index = Index::new(ontology, examples.iter().map(|example| example.facts));
+        let index = index.with(relations.cloned().map(related));
         // Only its logarithm is used, so an estimate from a few examples will do.
         let probes = (0..examples.len()).step_by(examples.len().div_ceil(16).max(1));
         let scale = examples.len() as f64 / probes.len().max(1) as f64;
@@ -104,7 +128,9 @@ impl<'a> Sample<'a> {
             return self;
         }
         let first = self.examples.len();
-        Self::borrowing_from(first, self.ontology, [self.examples, more].concat()).only(self.heads)
+        let relations = self.documents.index.related().map(|own| &own.relations);
+        Self::borrowing_from(first, self.ontology, relations, [self.examples, more].concat())
+            .only(self.heads)
     }
 
     /// The examples, in the order given.
@@ -115,6 +141,17 @@ impl<'a> Sample<'a> {
     /// The index over [`Sample::examples`].
     pub fn index(&self) -> &Index {
         &self.documents.index
+    }
+
+    /// An example's bottom clause or, if there is none to work with, its classifications.
+    pub(super) fn most_specific(&self, example: usize) -> Body {
+        let bottom = self.index().related().and_then(|own| own.bottom(self.ontology, example));
+        bottom.cloned().unwrap_or_else(|| self.index().body_of(example))
+    }
+
+    /// The components that one refinement step gives. Their examples follow those of the features.
+    pub(super) fn simple_components(&self) -> &[Node] {
+        self.index().related().map_or(&[], |own| own.tree().children(&own.tree().root))
     }
 
     /// The examples of any importance that `body` covers.
@@ -139,6 +176,7 @@ impl<'a> Sample<'a> {
             facts.sort_by_key(|&fact| self.index().column(fact).support);
             let mut members = Lists::new();
             facts.iter().for_each(|&fact| members.push_cover(&self.index().column(fact).cover));
+            self.simple_components().iter().for_each(|node| members.push_cover(&node.cover));
             (facts, members)
         })
     }
@@ -163,7 +201,10 @@ impl<'a> Sample<'a> {
             true => literal.facts().map(|fact| self.length_of(fact)).fold(f64::MAX, f64::min),
             false => self.literal_length(literal),
         };
-        body.literals().iter().map(length).sum()
+        let related = self.index().related().into_iter();
+        let components =
+            related.flat_map(|own| body.components().iter().map(|part| own.length(part)));
+        body.literals().iter().map(length).chain(components).sum()
     }
 
     /// An invented category spells out its members, but its type only once.

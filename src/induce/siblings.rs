@@ -14,10 +14,15 @@ pub(super) fn regroup(body: &Body, round: &Round) -> Vec<Body> {
     let (ontology, top) = (round.ontology(), Literal::from(Fact::TOP));
     let bodies = body.literals().iter().chain([&top]).flat_map(|literal| {
         let rest = body.literals().iter().filter(move |&other| other != literal).cloned();
-        let stem = round.sample().index().cover(&Body::from_reduced(rest.clone()));
+        let stem = round
+            .sample()
+            .index()
+            .cover(&Body::from_reduced(rest.clone()).with(body.components().to_vec()));
         parents(literal, &stem, round).into_iter().filter_map(move |category| {
             let class = best_children(Fact { ty: literal.ty, category }, &stem, round)?;
-            Some(Body::new(ontology, rest.clone().chain([Literal::new(literal.ty, class)])))
+            Some(
+                body.with_literals(ontology, rest.clone().chain([Literal::new(literal.ty, class)])),
+            )
         })
     });
     round.best(bodies.filter(|new| new != body), 1)

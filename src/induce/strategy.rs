@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{intra_construction::IntraConstruction, lgg::Lgg};
-use super::{operator::Operator, truncation::Truncation};
+use super::{operator::Operator, refinement::Refinement, truncation::Truncation};
 use crate::logic::Class;
 
 /// The operators of a search, and its limits.
@@ -35,7 +35,12 @@ impl Strategy {
 impl Default for Strategy {
     fn default() -> Self {
         Self {
-            operators: vec![Arc::new(Lgg), Arc::new(Truncation), Arc::new(IntraConstruction)],
+            operators: vec![
+                Arc::new(Lgg),
+                Arc::new(Truncation),
+                Arc::new(Refinement),
+                Arc::new(IntraConstruction),
+            ],
             max_clauses: usize::MAX,
             size: None,
             max_literals: usize::MAX,

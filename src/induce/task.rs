@@ -6,6 +6,7 @@ use super::hypothesis::{Hypothesis, Step};
 use super::{sample::Sample, strategy::Strategy};
 use crate::coverage::{Cover, jaccard};
 use crate::deadline::Deadline;
+use crate::logic::relational::{Component, Condition, Test};
 use crate::model::{Clause, Head};
 
 #[derive(Clone)]
@@ -26,6 +27,10 @@ impl Task<'_> {
     pub fn hypothesis(&self, head: Head, steps: Vec<Step>) -> Option<Arc<Hypothesis>> {
         let Strategy { max_literals, offered, rejected, .. } = self.strategy;
         let body = steps.last()?.body.clone();
+        let related = self.sample.index().related().filter(|_| body.is_relational());
+        if related.is_some_and(|own| own.well_moded(self.sample.ontology, body.clone()) != body) {
+            return None;
+        }
         let cover = self.sample.index().cover(&body);
         let is_true_alone = self.sample.leaning(cover.ones()) == Some(head);
         let is_allowed = (1..=*max_literals).contains(&body.len())
@@ -35,7 +40,13 @@ impl Task<'_> {
         is_allowed.then(|| {
             let length = self.sample.length(&body, offered);
             let own = body.inventions().filter(|class| !offered.contains(class));
-            let alternatives = own.map(|class| class.members().len() - 1).sum();
+            let constants =
+                body.components().iter().flat_map(Component::conditions).map(|own| match own {
+                    Condition::Test(_, Test::OneOf(members)) => members.len(),
+                    _ => 1,
+                });
+            let members = own.map(|class| class.members().len()).chain(constants);
+            let alternatives = members.map(|count| count.saturating_sub(1)).sum();
             Arc::new(Hypothesis { head, body, cover, length, alternatives, is_true_alone, steps })
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::objective::{Fit, Objective, Stake, Standing, Term};
-use super::{cells::Partition, hypothesis::Hypothesis, round::Stakes, task::Task};
+use super::{cells::Partition, hypothesis::Hypothesis, stakes::Stakes, task::Task};
 use crate::coverage::Cover;
 use crate::model::Head;
 

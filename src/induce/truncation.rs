@@ -21,6 +21,9 @@ impl Operator for Truncation {
     }
 
     fn generalize(&self, body: &Body, round: &mut Round) -> Option<Body> {
+        if body.is_relational() && round.is_thorough {
+            return drop_conditions(body, round);
+        }
         let choices = choices(body, round);
         let mut best = climb(Conjunction::new(), &choices, round);
         let (specific, gross_gain) = drop_needless(&choices, round);
@@ -36,12 +39,40 @@ impl Operator for Truncation {
     }
 
     /// Drawn examples never lead to an invented category, so a body with one is lifted step by step.
+    /// So is one with components, whose thresholds are tuned too.
     fn revise(&self, body: &Body, round: &mut Round) -> Vec<Body> {
-        match body.inventions().next() {
-            Some(_) => round.best(truncations(round.ontology(), body), 2),
+        let ontology = round.ontology();
+        match round.sample().index().related().filter(|_| body.is_relational()) {
+            Some(related) => {
+                let above = truncations(ontology, body)
+                    .into_iter()
+                    .map(|own| related.well_moded(ontology, own));
+                let gain = round.gain(body);
+                let mut best = round.best(above.chain(related.shifted(ontology, body)), 2);
+                best.retain(|own| round.gain(own) >= gain);
+                best
+            }
+            None if body.inventions().next().is_some() => {
+                round.best(truncations(ontology, body), 2)
+            }
             None => Vec::new(),
         }
     }
+}
+
+/// Drops each condition in turn, the last first, with those that need it, unless the gain would fall.
+fn drop_conditions(body: &Body, round: &Round) -> Option<Body> {
+    let (ontology, related) = (round.ontology(), round.sample().index().related()?);
+    let (mut kept, mut best) = (body.conditions().collect_vec(), (round.gain(body), body.clone()));
+    for place in (0..kept.len()).rev() {
+        let condition = kept.remove(place);
+        let without = related.well_moded(ontology, Body::of_conditions(ontology, kept.clone()));
+        match round.gain(&without) {
+            gain if gain >= best.0 && !without.is_empty() => best = (gain, without),
+            _ => kept.insert(place, condition),
+        }
+    }
+    Some(best.1)
 }
 
 /// The facts that `body` implies and some example lacks, the rarest first. Of a fact and one above

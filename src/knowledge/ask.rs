@@ -44,10 +44,10 @@ pub fn questions(
     let labels = dataset.labels(user).iter().filter(|label| label.weight > 0.0);
     let labelled = FxHashSet::from_iter(labels.map(|l| dataset.document(l.document).facts));
     let open = dataset.documents().filter(|d| !d.facts.is_empty() && !labelled.contains(d.facts));
-    let (ids, facts): (Vec<_>, Vec<_>) = open.map(|d| (d.id, d.facts)).unzip();
+    let ids = Vec::from_iter(open.map(|d| d.id));
     let known = knowledge.measure(dataset, |expertise| expertise.knowledge(user, &ids));
     let priors = known.as_deref().map_or_else(|| vec![1.0; ids.len()], priors);
-    let judged = model.judge_all(&Index::new(ontology, facts));
+    let judged = model.judge_all(&Index::of(dataset, ids.iter().copied()));
     let worth = |i: usize| 4.0 * judged[i].score() * (1.0 - judged[i].score()) * priors[i];
 
     // Worth only falls as questions are added, so an old value is an upper bound.

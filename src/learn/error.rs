@@ -5,6 +5,9 @@ use crate::{model::ModelError, prolog::CheckError, taxonomy::Unknown};
 /// Why nothing was learned.
 #[derive(Debug, thiserror::Error)]
 pub enum LearnError {
+    /// A task has no unlabelled examples to presume anything of.
+    #[error("a task needs both positive and negative examples")]
+    OneClass,
     /// There are no labels at all.
     #[error("there is no feedback to learn from")]
     NoFeedback,

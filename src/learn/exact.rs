@@ -45,8 +45,9 @@ pub(super) fn compressing<'a>(
     let judged = izip!(sample.examples(), model.judge_all(sample.index()));
     let mistakes: f64 = judged.map(|(own, judged)| log_loss(judged.log_odds, own.liked)).sum();
 
-    // Aspects are interests, which M- alone does not name.
-    let heads = &Head::BOTH[..if fitter.separates_aspects() { 1 } else { 2 }];
+    // M- alone neither names aspects nor defines a task's predicate.
+    let is_positive = fitter.separates_aspects() || fitter.set.dataset.target().is_some();
+    let heads = &Head::BOTH[..if is_positive { 1 } else { 2 }];
     for &head in heads.iter().filter(|_| plain > MARGIN) {
         let budget = (plain - best.as_ref().map_or(MARGIN, |own| own.2)).min(length + mistakes);
         let objective = Consistent { bias: -head.sign(), is_least_general: false };

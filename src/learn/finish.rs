@@ -29,8 +29,12 @@ pub(super) fn finish(
 
     let is_empty = induced.model.clauses.is_empty();
     let is_consistent = setting.method == Method::Consistent;
-    let mut contradictions =
-        if is_consistent || is_empty { contradictions(fitter) } else { Vec::new() };
+    let related = fitter.sample.index().related();
+    let mut contradictions = if related.is_none() && (is_consistent || is_empty) {
+        contradictions(fitter)
+    } else {
+        Vec::new()
+    };
     let no_clauses = is_empty.then(|| why_no_clauses(fitter, induced.stop, &contradictions));
     contradictions.retain(|_| is_consistent);
     let (own, all) = (fitter.sample.examples().len(), sample.examples().len());
@@ -44,6 +48,7 @@ pub(super) fn finish(
         dislikes,
         left_out: set.left_out,
         overruled,
+        passed_over: related.map_or(0, |own| own.passed_over()),
         has_prior: set.has_prior(),
         pseudo_negatives: set.pseudo_negatives.len(),
         setting,
@@ -102,6 +107,7 @@ fn why_no_clauses(fitter: &Fitter, stop: Stop, contradictions: &[Contradiction])
     match stop {
         Stop::TimeLimit => NoClauses::TimeLimit,
         Stop::SizeLimit => NoClauses::Limits,
+        _ if fitter.sample.index().related().is_some() => NoClauses::NothingPays,
         _ if own.iter().all(|example| example.facts.is_empty()) => NoClauses::Unclassified,
         _ if likes > 0 && contradictions.len() == likes => NoClauses::Contradictory,
         _ if own.iter().any(|example| example.facts.len() > max_literals) => NoClauses::Limits,

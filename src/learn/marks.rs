@@ -37,6 +37,6 @@ pub(super) fn overlay(
 
     let covers = Vec::from_iter(marks.iter().map(|mark| sample.index().cover(&mark.body)));
     let marked = set.labels.iter().enumerate().filter(|&(i, _)| covers.iter().any(|own| own[i]));
-    let judged = |document| model.judge(ontology, set.dataset.document(document).facts);
+    let judged = |document| model.judge_in(set.dataset, document);
     marked.filter(|(_, own)| judged(own.document).verdict(Policy::default()) != own.liked).count()
 }

@@ -49,7 +49,7 @@ impl Learner {
         self.validate()?;
         let deadline = Deadline::after(self.time_limit);
         let searching = Deadline::after(self.time_limit.map(|limit| limit.mul_f64(SEARCHING)));
-        let learner = self.with_choices_of_start(dataset);
+        let learner = self.adapted_to(dataset);
         let (mut outcomes, pooled) = self.priors.with(dataset, |prior| {
             learner.learn_users(dataset, &everyone(feedback, self.seed), prior, searching)
         })?;
@@ -122,9 +122,11 @@ impl Learner {
         search.until(deadline).finish(&Discounted::half(objective)).model
     }
 
-    /// The learner with the categories that a person has named or rejected.
-    fn with_choices_of_start(&self, dataset: &Dataset) -> Self {
+    /// The learner with the task's limit, and the categories that a person has named or rejected.
+    fn adapted_to(&self, dataset: &Dataset) -> Self {
         let mut learner = self.clone();
+        let limit = dataset.relations().map_or(usize::MAX, |own| own.language.max_literals);
+        learner.strategy.max_literals = limit.min(self.strategy.max_literals);
         if let Some(model) = self.start.as_ref().map(|start| &start.model) {
             learner.strategy.offered.extend(model.named_inventions(dataset.ontology()).cloned());
             learner.strategy.rejected.extend(model.rejected.iter().cloned());
@@ -152,6 +154,7 @@ impl Learner {
     ) -> Result<Model, ModelError> {
         let (ontology, start) = (dataset.ontology(), self.start.as_ref());
         let mut model = start.map(|start| start.model.choices(ontology)).unwrap_or_default();
+        model.target = dataset.target().cloned();
         let earlier = start.iter().flat_map(|start| start.model.users());
         let users = earlier.map(|(user, own)| (user.as_str(), own.clone())).chain(learned);
         for (user, own) in IndexMap::<_, _>::from_iter(users) {

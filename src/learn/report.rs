@@ -57,6 +57,8 @@ pub struct UserReport {
     pub left_out: usize,
     /// How many were set aside, since a pinned clause says the opposite.
     pub overruled: usize,
+    /// How many first-order candidates would have taken too long to prove.
+    pub passed_over: usize,
     /// Whether a prior weighed the examples.
     pub has_prior: bool,
     /// How many examples stood in for a class that the user gave no label of.
@@ -121,7 +123,7 @@ impl fmt::Display for NoClauses {
             Self::Unclassified => "none of the labelled documents has a type or a category",
             Self::Contradictory => "the likes and dislikes contradict each other",
             Self::Limits => "none that fits the labels is within the limits on clauses and literals",
-            Self::NothingPays => "no type or category tells the likes from the dislikes better than chance would; more labels may help",
+            Self::NothingPays => "no clause tells the likes from the dislikes better than chance would; more labels may help",
         })
     }
 }

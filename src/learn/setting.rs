@@ -18,7 +18,7 @@ pub enum Method {
     Shortest,
     /// Weighted clauses, fitted to the labels at this price.
     Weighted(f64),
-    /// A scorecard: clauses of one literal, fitted to the scores of a dense model.
+    /// A scorecard: clauses of one test, fitted to the scores of a dense model.
     Distilled,
     /// Your own objective, which takes clauses to be this share of their length.
     Custom(f64),

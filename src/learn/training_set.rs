@@ -1,13 +1,10 @@
 //! A user's own examples.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 
 use super::{budget, error::LearnError, learner::Learner, prior::Prior, pseudo_negatives};
 use crate::dataset::{Dataset, DocumentId, Label};
 use crate::induce::{Example, Sample};
-use crate::logic::Fact;
 use crate::model::Head;
 use crate::random::stream;
 use crate::select::FOLDS;
@@ -27,7 +24,7 @@ pub(super) struct TrainingSet<'a> {
     priors: Vec<f64>,
     /// How many labels the budget had no room for.
     pub left_out: usize,
-    pub pseudo_negatives: Vec<Cow<'a, [Fact]>>,
+    pub pseudo_negatives: Vec<pseudo_negatives::Presumed<'a>>,
 }
 
 impl<'a> TrainingSet<'a> {
@@ -57,6 +54,9 @@ impl<'a> TrainingSet<'a> {
         let left_out = documents.len() - labels.len();
         let mut set = Self { user, dataset, labels, priors, left_out, pseudo_negatives: vec![] };
         if set.only().is_some() {
+            if dataset.target().is_some() {
+                return Err(LearnError::OneClass);
+            }
             let random = &mut stream(!learner.seed, user);
             set.pseudo_negatives = pseudo_negatives::draw(dataset, &set.documents(), random);
         }
@@ -78,15 +78,16 @@ impl<'a> TrainingSet<'a> {
         let labelled = self.labels.iter().zip(&self.priors).map(|(label, &prior)| Example {
             importance: label.weight,
             prior,
-            ..Example::new(self.dataset.document(label.document).facts, label.liked)
+            ..Example::of(self.dataset.document(label.document), label.liked)
         });
         let only = self.only();
         let mass = only.map_or(0.0, |head| PRESUMED[head as usize]) * self.labels.len() as f64;
-        let presumed = self.pseudo_negatives.iter().map(|facts| Example {
+        let presumed = self.pseudo_negatives.iter().map(|(facts, document)| Example {
+            document: *document,
             importance: mass / self.pseudo_negatives.len() as f64,
             ..Example::new(facts, only == Some(Head::Ninterest))
         });
-        let sample = Sample::new(self.dataset.ontology(), labelled.chain(presumed).collect());
+        let sample = Sample::of(self.dataset, labelled.chain(presumed).collect());
         if let Some(head) = only { sample.only([head]) } else { sample }
     }
 

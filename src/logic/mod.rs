@@ -20,19 +20,22 @@
 //! ```
 
 mod body;
+mod bottom;
 mod class;
 mod intra_construction;
 mod lgg;
 mod literal;
 mod ontology;
+pub mod relational;
 mod subsumption;
 mod truncation;
 
 pub use body::Body;
+pub use bottom::{asymmetric_lgg, bottom_clause};
 pub use class::Class;
 pub use intra_construction::{intra_construct, unfold};
 pub use lgg::{lgg, lgg_with};
 pub use literal::{Fact, Literal};
 pub use ontology::Ontology;
-pub use subsumption::{covers, subsumes};
+pub use subsumption::{covers, reduce, subsumes};
 pub use truncation::{specializations, truncations};

@@ -1,17 +1,84 @@
 //! The generality order on bodies, and coverage of documents.
 
+use itertools::{Itertools, izip};
+
+use super::relational::{Argument, Condition, Test, Variable};
 use super::{Body, Fact, Ontology};
 
-/// Whether `general` covers every possible document that `specific` covers.
+/// Order-sorted θ-subsumption. If it holds, `general` covers every example that `specific` covers.
 ///
-/// It does when each of its literals is at or above some literal of `specific`.
+/// It holds when one substitution of its local variables puts each of its literals at or above some
+/// literal of `specific`. For bodies with components, deciding that is NP-hard.
 pub fn subsumes(ontology: &Ontology, general: &Body, specific: &Body) -> bool {
-    (general.literals().iter())
-        .all(|high| (specific.literals().iter()).any(|low| low.implies(ontology, high)))
+    let is_implied = |high| specific.literals().iter().any(|low| low.implies(ontology, high));
+    general.literals().iter().all(is_implied)
+        && (!general.is_relational() || {
+            let specific = specific.conditions().collect_vec();
+            let mut components = general.components().iter();
+            components.all(|own| matches(ontology, own.conditions(), &specific, &mut Vec::new()))
+        })
 }
 
-/// Whether each literal is proved by some classification of the document.
+/// Whether `theta` can be extended so that each condition follows from `specific`. It has a term for
+/// each local variable so far, since those are numbered as they appear.
+fn matches(
+    ontology: &Ontology,
+    general: &[Condition],
+    specific: &[Condition],
+    theta: &mut Vec<Argument>,
+) -> bool {
+    let Some((first, rest)) = general.split_first() else { return true };
+    let known = theta.len();
+    match first {
+        Condition::Test(variable, high) => {
+            let term = match *variable {
+                Variable::Local(number) => theta[number].clone(),
+                head => Argument::Variable(head),
+            };
+            tests_of(&term, specific).any(|low| low.implies(ontology, high))
+                && matches(ontology, rest, specific, theta)
+        }
+        Condition::Relation(name, arguments) => specific.iter().any(|condition| {
+            let Condition::Relation(other, terms) = condition else { return false };
+            theta.truncate(known);
+            (name, arguments.len()) == (other, terms.len())
+                && izip!(arguments, terms).all(|(argument, term)| match *argument {
+                    Argument::Variable(Variable::Local(number)) => {
+                        theta.extend((number == theta.len()).then(|| term.clone()));
+                        theta[number] == *term
+                    }
+                    _ => argument == term,
+                })
+                && matches(ontology, rest, specific, theta)
+        }),
+    }
+}
+
+/// What some conditions say of a term.
+pub(super) fn tests_of(term: &Argument, conditions: &[Condition]) -> impl Iterator<Item = Test> {
+    let stated = conditions.iter().filter_map(move |condition| match condition {
+        Condition::Test(own, test) if Argument::Variable(*own) == *term => Some(test.clone()),
+        _ => None,
+    });
+    let constant = if let Argument::Constant(own) = term { Some(own) } else { None };
+    stated.chain(constant.into_iter().flat_map(Test::of))
+}
+
+/// Plotkin's reduction: the body without each condition that it means the same without.
+pub fn reduce(ontology: &Ontology, body: &Body) -> Body {
+    let mut kept = body.conditions().collect_vec();
+    for place in (body.literals().len()..kept.len()).rev() {
+        let condition = kept.remove(place);
+        if !subsumes(ontology, body, &Body::of_conditions(ontology, kept.clone())) {
+            kept.insert(place, condition);
+        }
+    }
+    Body::of_conditions(ontology, kept)
+}
+
+/// Whether each literal is proved by some classification of a document that stands in no relation.
 pub fn covers(ontology: &Ontology, body: &Body, document: &[Fact]) -> bool {
-    (body.literals().iter())
-        .all(|literal| document.iter().any(|&fact| literal.holds(ontology, fact)))
+    !body.is_relational()
+        && (body.literals().iter())
+            .all(|literal| document.iter().any(|&fact| literal.holds(ontology, fact)))
 }

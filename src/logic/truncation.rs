@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::relational::{Argument, Condition, Test, Variable};
 use super::{Body, Class, Literal, Ontology};
 
-/// The bodies one step above `body`: with a type lifted, a category lifted or a literal dropped.
+/// The bodies one step above `body`: with a type lifted, a category lifted or a literal dropped, or
+/// with a constant, or one occurrence of a shared variable, set free.
 ///
 /// A category lifts to a parent, and an invented one to a minimal upper bound of its members.
 /// The paper's remaining step, merging clauses, is their [`lgg`](super::lgg).
@@ -13,7 +15,41 @@ pub fn truncations(ontology: &Ontology, body: &Body) -> Vec<Body> {
         let lifted = lifts(ontology, literal).map(Some);
         (lifted.chain([None])).map(move |by| body.replace(ontology, i, by))
     });
-    steps.unique().collect()
+    let conditions = body.conditions().collect_vec();
+    let relational = (body.literals().len()..conditions.len()).flat_map(|i| {
+        let (before, after) = (&conditions[..i], &conditions[i + 1..]);
+        let weaker = weakenings(ontology, &conditions[i], &conditions).into_iter().map(Some);
+        weaker.chain([None]).map(move |by| {
+            Body::of_conditions(ontology, before.iter().cloned().chain(by).chain(after.to_vec()))
+        })
+    });
+    steps.chain(relational).unique().collect()
+}
+
+fn weakenings(ontology: &Ontology, condition: &Condition, all: &[Condition]) -> Vec<Condition> {
+    match condition {
+        Condition::Test(variable, Test::Sort(literal)) => lifts(ontology, literal)
+            .map(|own| Condition::Test(*variable, Test::Sort(own)))
+            .collect(),
+        Condition::Test(..) => Vec::new(),
+        Condition::Relation(name, arguments) => {
+            let occurrences =
+                all.iter().filter(|own| own.is_relation()).flat_map(Condition::variables);
+            let fresh = Argument::Variable(Variable::Local(occurrences.clone().count()));
+            let is_fixed = |argument: &Argument| match argument {
+                Argument::Variable(own @ Variable::Local(_)) => {
+                    occurrences.clone().filter(|v| v == own).count() > 1
+                }
+                _ => true,
+            };
+            let freed = arguments.iter().positions(is_fixed).map(|position| {
+                let mut arguments = arguments.clone();
+                arguments[position] = fresh.clone();
+                Condition::Relation(name.clone(), arguments)
+            });
+            freed.collect()
+        }
+    }
 }
 
 /// The bodies one step below `body`: with a type or a category narrowed to a child, or an invented
@@ -31,7 +67,7 @@ pub fn specializations(ontology: &Ontology, body: &Body) -> Vec<Body> {
     steps.unique().collect()
 }
 
-fn lifts(ontology: &Ontology, literal: &Literal) -> impl Iterator<Item = Literal> {
+pub(super) fn lifts(ontology: &Ontology, literal: &Literal) -> impl Iterator<Item = Literal> {
     let Literal { ty, class } = literal;
     let categories = match *class.members() {
         [given] => ontology.categories.parents(given).to_vec(),

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Head, UserModel};
-use crate::logic::{Class, Ontology};
+use crate::dataset::Target;
+use crate::logic::{Body, Class, Ontology};
 use crate::taxonomy::Unknown;
 
 /// What a model's own category name stands for.
@@ -54,6 +55,8 @@ impl ModelError {
 pub struct Model {
     /// The name of the file whose rules derived classifications that the clauses may rest on.
     pub background: Option<String>,
+    /// The predicate that the clauses define, if they are a task's.
+    pub target: Option<Target>,
     /// Invented categories that relearning must not invent again.
     pub rejected: BTreeSet<Class>,
     users: IndexMap<String, UserModel>,
@@ -126,7 +129,8 @@ impl Model {
     /// A model without users, which keeps the names and rejections that a person chose.
     pub fn choices(&self, ontology: &Ontology) -> Self {
         let (background, rejected) = (self.background.clone(), self.rejected.clone());
-        let mut choices = Self { background, rejected, ..Self::default() };
+        let mut choices =
+            Self { background, rejected, target: self.target.clone(), ..Self::default() };
         for (name, definition) in self.chosen_names(ontology) {
             // The names are free, as they were in this model.
             _ = choices.define(ontology, name, definition.clone());
@@ -137,6 +141,11 @@ impl Model {
     /// Each user's model, in the order of insertion.
     pub fn users(&self) -> &IndexMap<String, UserModel> {
         &self.users
+    }
+
+    /// The bodies of all users' clauses.
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.users.values().flat_map(|own| &own.clauses).map(|clause| &clause.body)
     }
 
     /// One user's model, or an error that suggests who was meant.

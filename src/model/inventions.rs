@@ -69,6 +69,7 @@ impl Model {
     ) -> Result<Self, ModelError> {
         let mut model = Self::default();
         (model.background, model.rejected) = (self.background.clone(), self.rejected.clone());
+        model.target.clone_from(&self.target);
         for (name, definition) in self.definitions().iter().filter(|(_, own)| is_kept(own)) {
             model.define(ontology, name, definition.clone())?;
         }

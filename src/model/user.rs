@@ -2,6 +2,7 @@
 
 use super::{Clause, Head};
 use crate::coverage::Index;
+use crate::dataset::{Dataset, DocumentId};
 use crate::logic::{Fact, Ontology, covers};
 
 /// The paper's M_u: the clauses of both heads, and a bias.
@@ -62,23 +63,35 @@ impl UserModel {
         self.clauses.iter().map(|clause| clause.body.len()).sum()
     }
 
-    /// The clauses that cover a document.
-    pub fn covering<'a>(
-        &'a self,
-        ontology: &Ontology,
-        document: &[Fact],
-    ) -> impl Iterator<Item = &'a Clause> {
-        (self.clauses.iter()).filter(|clause| covers(ontology, &clause.body, document))
+    /// The clauses that cover a document of a dataset.
+    pub fn covering(&self, dataset: &Dataset, document: DocumentId) -> Vec<&Clause> {
+        self.clauses.iter().filter(|clause| dataset.covers(&clause.body, document)).collect()
     }
 
-    /// Judges a document by its classifications.
-    pub fn judge(&self, ontology: &Ontology, document: &[Fact]) -> Judgement {
+    /// Judges a document that these of the clauses cover.
+    pub fn judge_by<'a>(&self, covering: impl IntoIterator<Item = &'a Clause>) -> Judgement {
         let mut judgement = self.prejudice();
-        (self.covering(ontology, document)).for_each(|clause| judgement.add(clause));
+        covering.into_iter().for_each(|clause| judgement.add(clause));
         judgement
     }
 
-    /// Judges all indexed documents; the same as [`UserModel::judge`] on each, but faster.
+    /// Judges a document of a dataset.
+    pub fn judge_in(&self, dataset: &Dataset, document: DocumentId) -> Judgement {
+        self.judge_by(self.covering(dataset, document))
+    }
+
+    /// Judges a document that stands in no relation, by its classifications.
+    pub fn judge(&self, ontology: &Ontology, document: &[Fact]) -> Judgement {
+        self.judge_by(self.clauses.iter().filter(|own| covers(ontology, &own.body, document)))
+    }
+
+    /// Whether it needs no weights: any one clause makes the verdict `+`, and nothing else does.
+    pub fn is_logical(&self) -> bool {
+        let verdict = |clause| self.judge_by(clause).verdict(Policy::default());
+        !verdict(None) && self.clauses.iter().all(|clause| verdict(Some(clause)))
+    }
+
+    /// Judges all indexed documents; the same as [`UserModel::judge_in`] on each, but faster.
     pub fn judge_all(&self, index: &Index) -> Vec<Judgement> {
         let mut judgements = vec![self.prejudice(); index.everything().len()];
         for clause in &self.clauses {

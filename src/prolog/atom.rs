@@ -12,6 +12,22 @@ const OPERATOR_WORDS: &str = "as discontiguous div divmod dynamic initialization
     mod module_transparent multifile non_counted_backtracking public rdiv rem table tdiv \
     thread_initialization thread_local tnot volatile xor";
 
+impl Atom<'_> {
+    /// As it stands before arguments, where an operator needs no parentheses.
+    pub fn functor(self) -> String {
+        let text = self.to_string();
+        text.strip_prefix('(').and_then(|own| own.strip_suffix(')')).unwrap_or(&text).to_owned()
+    }
+
+    /// The term with these arguments.
+    pub fn applied(self, arguments: impl IntoIterator<Item: Display>) -> String {
+        match itertools::join(arguments, ", ") {
+            none if none.is_empty() => self.to_string(),
+            arguments => format!("{}({arguments})", self.functor()),
+        }
+    }
+}
+
 impl Display for Atom<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self(name) = *self;
@@ -57,12 +73,12 @@ pub(super) fn integer_or_atom(name: &str) -> String {
 }
 
 /// The shortest decimal that reads back as `value`, always with a fraction.
-pub(super) fn float(value: f64) -> String {
+pub(crate) fn float(value: f64) -> String {
     let point = if value.fract() == 0.0 { ".0" } else { "" };
     format!("{value}{point}")
 }
 
 /// A name as an atom that every Prolog reads alike.
-pub(super) fn portable_atom(name: &str) -> String {
+pub(crate) fn portable_atom(name: &str) -> String {
     Atom(&portable(name)).to_string()
 }

@@ -7,7 +7,7 @@ use scryer_prolog::Term;
 
 use super::atom::integer_or_atom;
 use super::engine::{Bindings, Engine, EngineError};
-use crate::dataset::{Dataset, Document};
+use crate::dataset::{Dataset, Document, Relations};
 use crate::logic::Ontology;
 use crate::taxonomy::{Concept, TOP, Taxonomy, Unknown};
 
@@ -78,6 +78,7 @@ impl Background {
             let fact = extended.ontology().fact(ty, category)?;
             extended.derive(*document, fact);
         }
+        dataset.relations().iter().for_each(|own| extended.relate(Relations::clone(own)));
         Ok(extended)
     }
 

@@ -1,24 +1,20 @@
 //! One machine's part of a check.
 
 use indexmap::IndexSet;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use scryer_prolog::Term;
 use smallvec::SmallVec;
 
-use super::engine::{Engine, EngineError};
+use super::engine::{Engine, ITEMS_PER_QUERY};
 use super::notation::{Notation, Style};
-use super::{CheckError, Claim, program::program};
-use crate::dataset::Dataset;
+use super::{CheckError, Claim, program::program, relational_batch};
+use crate::dataset::{Dataset, DocumentId};
 use crate::deadline::Deadline;
 use crate::logic::{Body, Fact, Literal, Ontology};
 use crate::model::{Clause, Head, Model, UserModel};
 use crate::taxonomy::{Concept, Taxonomy};
 
 const DRIVER: &str = include_str!("../../prolog/check.pl");
-
-/// Longer lists in a query overflow Scryer's stack.
-const CASES_PER_QUERY: usize = 1_000;
 
 /// One clause of a claim, and the positions of the documents to try it on.
 pub(super) struct Probe<'a> {
@@ -30,47 +26,70 @@ pub(super) struct Probe<'a> {
 /// A clause's number, and the facts of a document that bear on it.
 type Case = (usize, SmallVec<Fact, 2>);
 
-/// Returns how many pairs it confirmed by the deadline. Those that come to the same case are proved
-/// once.
+impl Probe<'_> {
+    pub fn body(&self) -> &Body {
+        &self.claim.covers[self.clause].0.body
+    }
+
+    fn documents(&self) -> impl Iterator<Item = DocumentId> {
+        self.positions.iter().map(|&own| self.claim.documents[own as usize])
+    }
+}
+
+/// Returns how many pairs it confirmed by the deadline.
 pub(super) fn confirm(
     dataset: &Dataset,
     probes: &[Probe],
     deadline: Deadline,
 ) -> Result<usize, CheckError> {
+    let (relational, plain): (Vec<_>, Vec<_>) =
+        probes.iter().partition(|own| own.body().is_relational());
+    let bodies = relational.iter().map(|own| (own.body(), own.documents().collect())).collect_vec();
+    let of_relational = relational_batch::prove(dataset, &bodies, deadline)?;
+    let of_plain = prove_plain(dataset, &plain, deadline)?;
+    let mut confirmed = 0;
+    for (Probe { claim, clause, positions }, proved) in
+        izip!(relational, of_relational).chain(izip!(plain, of_plain))
+    {
+        for (&position, is_proved) in izip!(positions, proved) {
+            let claimed = claim.covers[*clause].1[position as usize];
+            if is_proved != claimed {
+                let document = dataset.document(claim.documents[position as usize]).name.to_owned();
+                return Err(CheckError::Disagreement {
+                    user: claim.user.clone(),
+                    clause: clause + 1,
+                    document,
+                    claimed,
+                });
+            }
+            confirmed += 1;
+        }
+    }
+    Ok(confirmed)
+}
+
+/// For clauses without components. Pairs that come to the same case are proved once.
+fn prove_plain(
+    dataset: &Dataset,
+    probes: &[&Probe],
+    deadline: Deadline,
+) -> Result<Vec<Vec<bool>>, CheckError> {
     let (mut rules, mut cases) =
         (IndexSet::<_, FxBuildHasher>::default(), IndexSet::<Case, FxBuildHasher>::default());
     let mut numbers = Vec::new();
-    for Probe { claim, clause, positions } in probes.iter().take_while(|_| !deadline.has_passed()) {
-        let Clause { head, body, .. } = &claim.covers[*clause].0;
+    for probe in probes.iter().take_while(|_| !deadline.has_passed()) {
+        let Clause { head, body, .. } = &probe.claim.covers[probe.clause].0;
         let rule = rules.insert_full((*head, body)).0;
-        let documents =
-            positions.iter().map(|&own| dataset.document(claim.documents[own as usize]).facts);
-        numbers
-            .extend(documents.map(|facts| {
-                cases.insert_full((rule, bearing(dataset.ontology(), body, facts))).0
-            }));
+        let bearings = probe
+            .documents()
+            .map(|own| bearing(dataset.ontology(), body, dataset.document(own).facts));
+        numbers.push(bearings.map(|facts| cases.insert_full((rule, facts)).0).collect_vec());
     }
     let proved =
         prove(dataset.ontology(), &Vec::from_iter(rules), &Vec::from_iter(cases), deadline)?;
-    let pairs = probes
-        .iter()
-        .flat_map(|probe| probe.positions.iter().map(move |&position| (probe, position as usize)));
-    let reached = pairs.zip(numbers).filter_map(|(pair, case)| Some((pair, *proved.get(case)?)));
-    let mut confirmed = 0;
-    for ((Probe { claim, clause, .. }, position), is_proved) in reached {
-        let claimed = claim.covers[*clause].1[position];
-        if is_proved != claimed {
-            let document = dataset.document(claim.documents[position]).name.to_owned();
-            return Err(CheckError::Disagreement {
-                user: claim.user.clone(),
-                clause: clause + 1,
-                document,
-                claimed,
-            });
-        }
-        confirmed += 1;
-    }
-    Ok(confirmed)
+    let reached =
+        |cases: Vec<usize>| cases.iter().map_while(|&own| proved.get(own).copied()).collect();
+    Ok(numbers.into_iter().map(reached).collect())
 }
 
 /// The document without the concepts that are in none of the is-a tables that the body consults,
@@ -121,7 +140,7 @@ fn prove(
     let engine = Engine::consult(text + DRIVER, String::new())?;
 
     let mut proved = Vec::with_capacity(cases.len());
-    for cases in cases.chunks(CASES_PER_QUERY).take_while(|_| !deadline.has_passed()) {
+    for cases in cases.chunks(ITEMS_PER_QUERY).take_while(|_| !deadline.has_passed()) {
         let terms = cases.iter().map(|(rule, facts)| {
             format!(
                 "{}({rule},[{}])",
@@ -129,19 +148,9 @@ fn prove(
                 facts.iter().map(|&fact| notation.fact(fact)).format(",")
             )
         });
-        match engine
-            .ask(format!("covered([{}],Covers).", terms.format(",")))?
-            .first()
-            .and_then(|own| own.get("Covers"))
-        {
-            Some(Term::Integer(digits))
-                if let digits = digits.to_string()
-                    && digits.len() == cases.len() + 1 =>
-            {
-                proved.extend(digits.bytes().skip(1).map(|digit| digit == b'1'))
-            }
-            other => return Err(EngineError::Exception(format!("{other:?}")).into()),
-        }
+        proved.extend(
+            engine.digits(format!("covered([{}],Covers).", terms.format(",")), cases.len())?,
+        );
     }
     Ok(proved)
 }

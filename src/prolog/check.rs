@@ -19,6 +19,9 @@ use crate::random::stream;
 /// A machine takes a tenth of a second to start, and its memory only grows.
 const PAIRS_PER_MACHINE: RangeInclusive<usize> = 50_000..=500_000;
 
+/// A pair of a first-order clause takes about as long as so many others, with its facts.
+const RELATIONAL_COST: usize = 40;
+
 /// Which of some documents each of a user's clauses is said to cover.
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -44,7 +47,7 @@ pub enum Extent {
     /// Every pair.
     All,
     /// Every pair if there are no more than this. Otherwise a seeded sample of about this size,
-    /// with covered and uncovered documents for every clause.
+    /// with covered and uncovered documents for every clause. Over relations, a pair counts as 40.
     UpTo(usize),
 }
 
@@ -106,8 +109,14 @@ pub fn check(
     let (start, clauses) =
         (Instant::now(), claims.iter().map(|claim| claim.covers.len()).sum::<usize>());
     let of = claims.iter().map(|c| c.covers.len() * c.documents.len()).sum();
+    let cost = if dataset.relations().is_some() { RELATIONAL_COST } else { 1 };
     let quota = match extent {
-        Extent::UpTo(budget) if of > budget => (budget / clauses).max(2),
+        Extent::UpTo(budget)
+            if let budget = budget / cost
+                && of > budget =>
+        {
+            (budget / clauses).max(2)
+        }
         _ => usize::MAX,
     };
     let probes: Vec<_> =

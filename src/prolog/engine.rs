@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use scryer_prolog::{InputStreamConfig, LeafAnswer, Machine, MachineBuilder, StreamConfig, Term};
 
+/// Longer lists in a query overflow Scryer's stack.
+pub(super) const ITEMS_PER_QUERY: usize = 1_000;
 const STACK_BYTES: usize = 256 << 20;
 
 /// The embedded Prolog could not answer.
@@ -66,6 +68,19 @@ impl Engine {
     /// Makes it give up on a query after this time. Nothing can stop the query itself.
     pub fn waiting(self, patience: Duration) -> Self {
         Self { patience, ..self }
+    }
+
+    /// Runs a query that binds `Covers` to a 1 and then a 1 or a 0 for each of `count` cases.
+    pub fn digits(&self, query: String, count: usize) -> Result<Vec<bool>, EngineError> {
+        match self.ask(query)?.first().and_then(|own| own.get("Covers")) {
+            Some(Term::Integer(digits))
+                if let digits = digits.to_string()
+                    && digits.len() == count + 1 =>
+            {
+                Ok(digits.bytes().skip(1).map(|digit| digit == b'1').collect())
+            }
+            other => Err(EngineError::Exception(format!("{other:?}"))),
+        }
     }
 
     pub fn ask(&self, query: String) -> Result<Answers, EngineError> {

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::atom::{float, integer_or_atom, portable, portable_atom};
+use super::atom::{Atom, float, integer_or_atom, portable, portable_atom};
+use crate::logic::relational::Variable;
 use crate::logic::{Body, Class, Fact, Ontology};
 use crate::model::{Clause, Definition, Model};
 use crate::taxonomy::{Concept, Taxonomy, Type};
@@ -14,7 +15,9 @@ use crate::taxonomy::{Concept, Taxonomy, Type};
 pub struct Notation<'a> {
     pub(super) ontology: &'a Ontology,
     pub(super) model: &'a Model,
-    style: Style,
+    pub(super) style: Style,
+    /// The name under which a relation is called.
+    pub(super) predicate: fn(&str) -> String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,12 +37,12 @@ impl<'a> Notation<'a> {
     }
 
     pub(super) fn styled(ontology: &'a Ontology, model: &'a Model, style: Style) -> Self {
-        Self { ontology, model, style }
+        Self { ontology, model, style, predicate: str::to_owned }
     }
 
     /// A body on one line, such as `11$(a+b), _$c`.
     pub fn body(&self, body: &Body) -> String {
-        self.joins(body).join(", ")
+        [self.joins(body), self.conditions(body)].concat().join(", ")
     }
 
     /// Clauses on one line, as the reasons for a score: `+2.3 t$c; -4 _$d`.
@@ -56,8 +59,8 @@ impl<'a> Notation<'a> {
             Style::Paper | Style::Numbers => integer_or_atom(&clause.aspect),
         };
         let user = self.name(user);
-        let joins = self.joins(&clause.body).into_iter();
-        let goals = joins.format_with("", |join, f| f(&format_args!("    a_CxT(D, {join}),\n")));
+        let (subject, goals) = (self.subject(&clause.body), self.goals(&clause.body));
+        let goals = goals.iter().format_with("", |goal, f| f(&format_args!("    {goal},\n")));
         let marks = [(clause.pinned, "    pinned,\n"), (clause.borrowed, "    borrowed,\n")];
         let marks = marks
             .iter()
@@ -65,7 +68,33 @@ impl<'a> Notation<'a> {
             .map(|(_, mark)| mark)
             .format("");
         let weight = float(clause.weight);
-        format!("{}({user}, {aspect}, D) :-\n{goals}{marks}    weight({weight}).", clause.head)
+        format!(
+            "{}({user}, {aspect}, {subject}) :-\n{goals}{marks}    weight({weight}).",
+            clause.head
+        )
+    }
+
+    /// In a program that is run, a component succeeds once however many proofs it has.
+    fn goals(&self, body: &Body) -> Vec<String> {
+        let document = self.variable(Variable::DOCUMENT);
+        let mut goals = Vec::from_iter(
+            self.joins(body).iter().map(|join| format!("a_CxT({document}, {join})")),
+        );
+        if self.style == Style::Paper {
+            return [goals, self.conditions(body)].concat();
+        }
+        if goals.is_empty() && self.model.target.is_none() {
+            goals.push("document(D, _)".into());
+        }
+        goals.extend(
+            self.components(body).iter().map(|own| format!("\\+ \\+ ( {} )", own.join(", "))),
+        );
+        goals
+    }
+
+    /// The fact `target(Name, Arity).`, if the model is a task's.
+    pub fn target(&self) -> Option<String> {
+        self.model.target.as_ref().map(|own| format!("target({}, {}).", Atom(&own.name), own.arity))
     }
 
     /// The fact `bias(User, LogOdds).`
@@ -142,7 +171,7 @@ impl<'a> Notation<'a> {
                 _ => format!("{ty}$({})", parts.join("+")),
             });
         }
-        if joins.is_empty() {
+        if body.is_empty() && self.model.target.is_none() {
             joins.push("_$_".to_owned());
         }
         joins

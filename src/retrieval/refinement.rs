@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::{Collection, terms::terms};
-use crate::logic::{Class, covers};
+use crate::logic::Class;
 use crate::model::{Clause, Head, UserModel};
 use crate::taxonomy::{Category, Concept};
 use crate::text::words;
@@ -53,7 +53,7 @@ pub fn refine(collection: &Collection, model: &UserModel, text: &str) -> Vec<Que
         (collection.matching(&plain.words).collect_vec(), collection.named(&plain.words));
     let is_named = |member: Category| named.iter().any(|&own| categories.is_a(own, member));
     let fits = |clause: &&Clause| {
-        documents.iter().any(|document| covers(ontology, &clause.body, document.facts))
+        documents.iter().any(|document| collection.dataset().covers(&clause.body, document.id))
             || classes(clause).flat_map(Class::members).any(|&member| is_named(member))
     };
     let interests =

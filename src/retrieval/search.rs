@@ -9,6 +9,7 @@ use url::Url;
 use super::{Classifier, Query};
 use crate::dataset::Dataset;
 use crate::formats::Text;
+use crate::logic::covers;
 use crate::model::{Clause, Judgement, UserModel};
 
 /// A result, named by its address or by its name in the dataset.
@@ -85,15 +86,14 @@ pub fn rank<'a, C: Classifier>(
     let (classifier, ontology) = (LazyCell::new(classifier), dataset.ontology());
     let ranked =
         merged.into_values().sorted_by(|a, b| b.2.total_cmp(&a.2)).map(|(hit, engines, _)| {
-            let known = dataset.get(&hit.name).map(|id| dataset.document(id).facts.to_vec());
-            let facts = known.unwrap_or_else(|| classifier.facts(&hit, least));
-            let reasons = model.covering(ontology, &facts);
-            Ranked {
-                judgement: model.judge(ontology, &facts),
-                reasons: reasons.collect(),
-                hit,
-                engines,
-            }
+            let reasons = match dataset.get(&hit.name) {
+                Some(known) => model.covering(dataset, known),
+                None => {
+                    let facts = classifier.facts(&hit, least);
+                    model.clauses.iter().filter(|own| covers(ontology, &own.body, &facts)).collect()
+                }
+            };
+            Ranked { judgement: model.judge_by(reasons.iter().copied()), reasons, hit, engines }
         });
     ranked.sorted_by(|a, b| b.judgement.log_odds.total_cmp(&a.judgement.log_odds)).collect()
 }

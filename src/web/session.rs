@@ -38,7 +38,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(dataset: Dataset, model: Model, learner: Learner, storage: Storage) -> Self {
-        let index = Index::new(dataset.ontology(), dataset.documents().map(|own| own.facts));
+        let index = Index::of_all(&dataset);
         let (draft, given) =
             (Draft { model, ratings: Default::default() }, dataset.feedback.clone());
         let (saved, histories) = (draft.clone(), HashMap::new());

@@ -114,7 +114,7 @@ impl Session {
             "likes": likes.len(),
             "dislikes": dislikes.len(),
             "categories": members.map(|member| member.index()).filter(|&index| index > 0).collect_vec(),
-            "isAlone": matches!(body.literals(), [only] if only.ty == Concept::TOP),
+            "isAlone": matches!(body.literals(), [only] if only.ty == Concept::TOP && !body.is_relational()),
         })
     }
 
@@ -125,7 +125,7 @@ impl Session {
         Document { id, name, title, facts }: Document,
     ) -> Value {
         let (ontology, labels) = (self.dataset.ontology(), self.dataset.labels(user));
-        let reasons = model.covering(ontology, facts).map(|clause| {
+        let reasons = model.covering(&self.dataset, id).into_iter().map(|clause| {
             let chains = clause.body.literals().iter().filter_map(|own| Chains::of(&self.dataset, id, own));
             json!({ "weight": clause.weight, "words": self.words(&clause.body), "chains": chains.collect_vec() })
         });
@@ -133,7 +133,7 @@ impl Session {
             let source = if self.dataset.derived(id).contains(&fact) { " (derived)" } else { "" };
             words::join(ontology, &[fact.into()]) + source
         });
-        let judgement = model.judge(ontology, facts);
+        let judgement = model.judge_in(&self.dataset, id);
         json!({
             "name": name,
             "title": title,
@@ -148,7 +148,7 @@ impl Session {
     }
 
     fn words(&self, body: &Body) -> String {
-        words::body(self.dataset.ontology(), body)
+        words::body(self.dataset.ontology(), &self.notation(), body)
     }
 
     fn notation(&self) -> Notation<'_> {

@@ -3,11 +3,15 @@
 use itertools::Itertools;
 
 use crate::logic::{Body, Class, Literal, Ontology};
+use crate::prolog::Notation;
 use crate::taxonomy::Concept;
 
 /// Completes "documents ...", as in "of type shop about diving, and about sailing or rowing".
-pub(super) fn body(ontology: &Ontology, body: &Body) -> String {
+pub(super) fn body(ontology: &Ontology, notation: &Notation, body: &Body) -> String {
     let joins = body.literals().chunk_by(|a, b| a.ty == b.ty).map(|own| join(ontology, own));
+    let conditions =
+        body.is_relational().then(|| format!("for which {}", notation.conditions(body).join(", ")));
+    let joins = joins.chain(conditions);
     if body.is_empty() { "of any kind".to_owned() } else { joins.format(", and ").to_string() }
 }
 

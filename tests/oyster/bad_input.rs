@@ -59,9 +59,9 @@ fn mistakes_in_a_model_get_line_column_and_the_nearest_concept() {
         ("pinterest(u, 1, D) :- a_CxT(E, t$c).", ["1:29:", "variable"]),
         ("pinterest(u, 1, D) :- shell(ls).", ["1:23:", "shell/1"]),
         (":- initialization(halt).", ["1:4:", "never run"]),
-        ("oyster_model(2).", ["1:14:", "newer oyster"]),
+        ("oyster_model(3).", ["1:14:", "newer oyster"]),
         ("invented(c1, any([c2, c3])).", ["1:10:", "is taken"]),
-        (&"(".repeat(100_000), ["1:34:", "limit"]),
+        (&"(".repeat(100_000), ["1:101:", "limit"]),
     ] {
         assert_has(&parse_model(text, paper.ontology()).unwrap_err().to_string(), &parts);
     }

@@ -53,6 +53,11 @@ impl<'a> Grid<'a> {
     pub fn new(spec: &'a Spec, output: &Path) -> Result<Self> {
         let (sources, contenders) = (spec.sources()?, spec.contenders()?);
         let (mut inputs, mut runs) = (BTreeMap::<PathBuf, String>::new(), Vec::new());
+        let tables = sources.iter().map(|source| match source {
+            Source::World(_) => Ok(Vec::new()),
+            Source::Files(files) => files.data.paths_with(files.splitting.test.as_deref()),
+        });
+        let tables: Vec<_> = tables.try_collect()?;
         let sizes = spec.labels.iter().copied().map(Some).pad_using(1, |_| None);
         let cells = iproduct!(
             spec.datasets.iter().enumerate(),
@@ -67,14 +72,8 @@ impl<'a> Grid<'a> {
                 let path = path.to_string_lossy().replace("{seed}", &seed.to_string());
                 PathBuf::from(path.replace("{labels}", &size).replace("{dataset}", dataset))
             });
-            let tables = match &sources[source] {
-                Source::World(_) => Vec::new(),
-                Source::Files(files) => {
-                    chain(files.data.paths()?, files.splitting.test.clone()).collect()
-                }
-            };
             let mut hashes = Vec::new();
-            for path in chain(tables, predictions.clone()) {
+            for path in chain(tables[source].clone(), predictions.clone()) {
                 if !inputs.contains_key(&path) {
                     inputs.insert(path.clone(), hash_of(&path)?);
                 }
@@ -191,7 +190,8 @@ impl<'a> Loaded<'a> {
         Ok(match source {
             Source::World(spec) => Self::World(spec),
             Source::Files(files) => {
-                let dataset = files.data.read_with_queries(Labels::Needed)?;
+                let dataset =
+                    files.data.read_for_test(Labels::Needed, files.splitting.test.as_deref())?;
                 let protocol = files.splitting.protocol(&files.data, &dataset)?;
                 Self::Files(Box::new(dataset), protocol)
             }

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use itertools::{Itertools, chain, izip};
 
-use super::terms::{Sentence, parse};
 use super::writer::{coverage, is_coverage};
-use super::{reader::name, tokens::Tokens};
+use super::{
+    reader::{is_reserved, parse},
+    version,
+};
 use crate::dataset::Dataset;
+use crate::formats::syntax::{Sentence, Term, Tokens};
 use crate::model::{Clause, Model, UserModel};
 use crate::prolog::{Atom, Notation};
 
@@ -39,11 +42,18 @@ pub(super) fn amended(text: &str, old: &Model, new: &Model, dataset: &Dataset) -
         });
     }
 
+    // Nor need the version, if it was left out.
+    if unread[0].iter().any(|entry| entry.kind == "oyster_model") {
+        take(&mut unwritten, None, |entry| entry.kind == "oyster_model");
+    }
+
     let is_gone = |name: &str| {
         old.definitions().get(name).is_some_and(|own| new.definitions().get(name) != Some(own))
     };
     let kept = izip!(&sentences, &meanings).map(|(sentence, (user, meaning))| {
-        let is_stale = chain([&sentence.head], &sentence.goals).any(|own| own.mentions(&is_gone));
+        let is_stale = chain([&sentence.head], &sentence.goals)
+            .flat_map(Term::subterms)
+            .any(|own| own.name().is_ok_and(is_gone));
         let meaning = meaning.as_ref().filter(|_| !is_stale)?;
         take(&mut unwritten, *user, |entry| entry.text == meaning.text)
     });
@@ -107,6 +117,8 @@ fn entries<'a>(model: &'a Model, dataset: &Dataset) -> Entries<'a> {
     let notation = Notation::new(dataset.ontology(), model);
     let fact = |kind: &str, text| Entry { text, kind: kind.to_owned(), name: None, clause: None };
     let declarations = chain!(
+        [fact("oyster_model", format!("oyster_model({}).", version(model)))],
+        notation.target().map(|own| fact("target", own)),
         model
             .background
             .iter()
@@ -135,7 +147,11 @@ fn meaning<'a>(
     unread: &mut Entries<'a>,
 ) -> (Option<&'a str>, Option<Entry<'a>>) {
     let (functor, arguments) = head.parts();
-    let subject = arguments.first().and_then(|first| name(first).ok());
+    let is_plain = |entry: &Entry| entry.clause.is_some() && entry.kind.starts_with("pinterest");
+    if unread.contains_key(&Some(functor)) && !is_reserved(head) {
+        return (Some(functor), take(unread, Some(functor), is_plain));
+    }
+    let subject = arguments.first().and_then(|first| first.name().ok());
     let user = subject.filter(|_| matches!(functor, "bias" | "pinterest" | "ninterest"));
     let is_it = |entry: &Entry| {
         entry.kind.starts_with(functor) && entry.name.is_none_or(|own| Some(own) == subject)

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::reader::{name, parse_model};
+use super::reader::{parse, parse_model};
 use super::writer::{is_coverage, model_text};
-use super::{amendment::amended, checksum::has_valid_checksum, terms::parse};
+use super::{amendment::amended, checksum::has_valid_checksum};
 use crate::dataset::Dataset;
 use crate::formats::{Error, files};
 use crate::logic::Ontology;
@@ -80,7 +80,7 @@ impl ModelFile {
         let heads = sentences.iter().map(|sentence| sentence.head.parts());
         let wanted = heads.filter(|(functor, _)| predicates.contains(functor));
         wanted
-            .filter_map(|(_, arguments)| name(arguments.first()?).ok())
+            .filter_map(|(_, arguments)| arguments.first()?.name().ok())
             .unique()
             .map_into()
             .collect()

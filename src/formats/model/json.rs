@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::MODEL_VERSION;
+use super::version;
 use crate::logic::{Literal, Ontology};
 use crate::model::{Clause, Definition, Model};
+use crate::prolog::Notation;
 use crate::taxonomy::{Concept, Taxonomy};
 
 /// The users with their clauses. A literal has a `type` and the `categories` of which one must hold.
+/// A first-order clause also has its `conditions`, as Prolog goals.
 pub fn model_json(model: &Model, ontology: &Ontology) -> Value {
     let literal = |Literal { ty, class }: &Literal| {
         json!({
@@ -19,12 +21,16 @@ pub fn model_json(model: &Model, ontology: &Ontology) -> Value {
     };
     let clause = |Clause { head, aspect, weight, body, pinned, borrowed }: &Clause| {
         let literals = body.literals().iter().map(literal).collect_vec();
-        json!({ "head": head.name(), "aspect": aspect, "weight": weight, "pinned": pinned, "borrowed": borrowed, "literals": literals })
+        let mut clause = json!({ "head": head.name(), "aspect": aspect, "weight": weight, "pinned": pinned, "borrowed": borrowed, "literals": literals });
+        if body.is_relational() {
+            clause["conditions"] = Notation::new(ontology, model).conditions(body).into();
+        }
+        clause
     };
     let users = model.users().iter().map(|(user, model)| {
         json!({ "user": user, "bias": model.bias, "clauses": model.clauses.iter().map(clause).collect_vec() })
     });
-    json!({ "oyster_model": MODEL_VERSION, "users": users.collect_vec() })
+    json!({ "oyster_model": version(model), "users": users.collect_vec() })
 }
 
 fn concept<C: Concept>(taxonomy: &Taxonomy<C>, concept: C) -> Value {

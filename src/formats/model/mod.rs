@@ -2,11 +2,10 @@
 
 mod amendment;
 mod checksum;
+mod conditions;
 mod file;
 mod json;
 mod reader;
-mod terms;
-mod tokens;
 mod writer;
 
 pub use checksum::with_checksum;
@@ -15,5 +14,10 @@ pub use json::model_json;
 pub use reader::parse_model;
 pub use writer::model_text;
 
-/// The version of the model format that this release writes, and the highest that it reads.
-const MODEL_VERSION: u32 = 1;
+/// The highest version of the model format that this release reads.
+const MODEL_VERSION: u32 = 2;
+
+/// The lowest version of the format that can hold a model.
+fn version(model: &crate::model::Model) -> u32 {
+    if model.target.is_some() || model.bodies().any(|body| body.is_relational()) { 2 } else { 1 }
+}

@@ -5,25 +5,47 @@ use std::path::Path;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::MODEL_VERSION;
-use super::terms::{Sentence, Shape, Term, parse};
-use super::tokens::Mistake;
+use super::{MODEL_VERSION, conditions::Scope};
+use crate::dataset::Target;
+use crate::formats::syntax::{Mistake, Parser, Sentence, Shape, Term, located};
 use crate::formats::{Cause, Error};
+use crate::logic::relational::{Condition, MAX_ARITY, Test};
 use crate::logic::{Body, Class, Literal, Ontology};
 use crate::model::{Clause, Definition, Head, Model, ModelError, UserModel};
 use crate::taxonomy::{Category, Concept, TOP, Taxonomy, Unknown};
 
+const MAX_CONDITIONS: usize = 1_000;
+
 /// Reads the text of a model file. Its errors have the path `model`.
 pub fn parse_model(text: &str, ontology: &Ontology) -> Result<Model, Error> {
     let reader = Reader { ontology, model: Model::default() };
-    parse(text).and_then(|sentences| reader.read(&sentences)).map_err(|(offset, cause)| {
-        let before = text[..offset].replace("\r\n", "\n");
-        let lines = before.split(['\n', '\r']).collect_vec();
-        Error {
-            column: lines.last().map(|line| line.chars().count() + 1),
-            ..Error::new(Path::new("model"), Some(lines.len()), cause)
+    let model = parse(text).and_then(|sentences| reader.read(&sentences));
+    model.map_err(|mistake| located(Path::new("model"), text, mistake))
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Sentence>, Mistake> {
+    let (mut parser, mut sentences) = (Parser::new(text)?, Vec::new());
+    while let Some(sentence) = parser.sentence()? {
+        match sentence.head.parts() {
+            // Whoever loads a model into Prolog has to declare `$`.
+            (":-", [directive]) if directive.parts().0 == "op" => {}
+            (":-", [other]) => {
+                return Err(other.instead_of("no directive but op/3, since a model is never run"));
+            }
+            _ => sentences.push(sentence),
         }
-    })
+    }
+    Ok(sentences)
+}
+
+/// Whether a head is one of the format's own, and not that of a task's plain clause.
+pub(super) fn is_reserved(head: &Term) -> bool {
+    matches!(
+        head.parts(),
+        ("oyster_model" | "background" | "rejected", [_])
+            | ("bias" | "invented" | "target", [_, _])
+            | ("pinterest" | "ninterest", _)
+    ) && !matches!(head.parts(), ("target", [Term { shape: Shape::Variable(_), .. }, _]))
 }
 
 struct Reader<'a> {
@@ -38,7 +60,7 @@ impl Reader<'_> {
         }
         // Definitions first, so that a clause may stand above those that it uses.
         let (declarations, rest): (Vec<_>, Vec<_>) = (sentences.iter()).partition(|s| {
-            matches!(s.head.parts().0, "oyster_model" | "background" | "invented")
+            matches!(s.head.parts().0, "oyster_model" | "background" | "invented" | "target")
                 && s.goals.is_empty()
         });
         for Sentence { head, .. } in declarations {
@@ -49,7 +71,7 @@ impl Reader<'_> {
         for Sentence { head, goals, .. } in rest {
             match head.parts() {
                 ("bias", [user, bias]) if goals.is_empty() => {
-                    let (slot, _) = users.entry(name(user)?).or_default();
+                    let (slot, _) = users.entry(user.name()?).or_default();
                     if slot.replace(weight(None, bias)?).is_some() {
                         return Err((
                             head.offset,
@@ -61,10 +83,15 @@ impl Reader<'_> {
                     let classes = self.classes(class)?;
                     self.model.rejected.extend(classes);
                 }
-                (functor @ ("pinterest" | "ninterest"), [user, aspect, document]) => {
-                    let clause =
-                        self.clause(Head::of(functor == "pinterest"), aspect, document, goals)?;
-                    users.entry(name(user)?).or_default().1.push(clause);
+                (functor @ ("pinterest" | "ninterest"), [user, aspect, subject]) => {
+                    let clause = self.clause(Head::of(functor == "pinterest"), subject, goals)?;
+                    let aspect = integer(aspect).unwrap_or(aspect.name()?).to_owned();
+                    users.entry(user.name()?).or_default().1.push(Clause { aspect, ..clause });
+                }
+                // A task's own predicate, as other learners write it.
+                (user, [_, ..]) if !is_reserved(head) && !goals.is_empty() => {
+                    let clause = self.clause(Head::Pinterest, head, goals)?;
+                    users.entry(user).or_default().1.push(clause);
                 }
                 _ => {
                     return Err(
@@ -83,14 +110,20 @@ impl Reader<'_> {
 
     fn declare(&mut self, fact: &Term) -> Result<(), Mistake> {
         match fact.parts() {
-            ("oyster_model", [version]) => match name(version)?.parse() {
+            ("oyster_model", [version]) => match version.name()?.parse() {
                 Ok(1..=MODEL_VERSION) => Ok(()),
                 _ => Err(version.instead_of(&format!(
                     "format version {MODEL_VERSION}; a later one needs a newer oyster"
                 ))),
             },
+            ("target", [predicate, arity]) => {
+                let number = arity.name()?.parse().ok().filter(|own| (1..=MAX_ARITY).contains(own));
+                let arity = number.ok_or_else(|| arity.instead_of("the number of arguments"))?;
+                self.model.target = Some(Target { name: predicate.name()?.into(), arity });
+                Ok(())
+            }
             ("background", [file]) => {
-                self.model.background = Some(name(file)?.to_owned());
+                self.model.background = Some(file.name()?.to_owned());
                 Ok(())
             }
             ("invented", [new, meaning]) => {
@@ -109,60 +142,71 @@ impl Reader<'_> {
                         .iter()
                         .all(|part| part.members() != [own] && part.contains(categories, own)),
                 };
-                if categories.get(name(new)?).is_some_and(is_it) {
+                if categories.get(new.name()?).is_some_and(is_it) {
                     return Ok(());
                 }
-                let defined = self.model.define(self.ontology, name(new)?, definition);
+                let defined = self.model.define(self.ontology, new.name()?, definition);
                 defined.map_err(|error| (new.offset, error.into()))
             }
-            _ => Err(fact.instead_of("oyster_model/1, background/1 or invented/2")),
+            _ => Err(fact.instead_of("oyster_model/1, background/1, target/2 or invented/2")),
         }
     }
 
-    fn clause(
-        &self,
-        head: Head,
-        aspect: &Term,
-        document: &Term,
-        goals: &[Term],
-    ) -> Result<Clause, Mistake> {
-        let Shape::Variable(variable) = document.shape else {
-            return Err(document.instead_of("a variable such as D"));
-        };
-        let (mut literals, mut stated, mut pinned, mut borrowed) = (Vec::new(), None, false, false);
+    fn clause(&mut self, head: Head, subject: &Term, goals: &[Term]) -> Result<Clause, Mistake> {
+        let mut scope = Scope::new(self.arguments(subject)?)?;
+        let (mut stated, mut pinned, mut borrowed) = (None, false, false);
         for goal in goals {
             match goal.parts() {
                 ("a_CxT", [subject, literal]) => {
-                    if variable == TOP
-                        || !matches!(subject.shape, Shape::Variable(v) if v == variable)
-                    {
-                        let found =
-                            Cause::unexpected("the variable that the head names", "another term");
-                        return Err((subject.offset, found));
-                    }
+                    let variable = scope.bound(subject)?;
                     let ("$", [ty, class]) = literal.parts() else {
                         return Err(literal.instead_of("type$category"));
                     };
-                    let ty = concept(&self.ontology.types, ty, [])?;
-                    literals.extend(Literal::join(ty, self.classes(class)?));
+                    let literals =
+                        Literal::join(concept(&self.ontology.types, ty, [])?, self.classes(class)?);
+                    scope
+                        .conditions
+                        .extend(literals.map(|own| Condition::Test(variable, Test::Sort(own))));
                 }
-                ("weight", [value]) if stated.is_none() => {
+                ("weight", [value]) if stated.is_none() && value.variable().is_none() => {
                     stated = Some(weight(Some(head), value)?)
                 }
                 ("true", []) => {}
                 ("pinned", []) => pinned = true,
                 ("borrowed", []) => borrowed = true,
-                _ => return Err(goal.instead_of("a_CxT/2, pinned, borrowed, or one weight/1")),
+                _ if scope.add(goal)? && goals.len() <= MAX_CONDITIONS => {}
+                _ if goals.len() > MAX_CONDITIONS => {
+                    let what = "the number of goals in a first-order clause";
+                    return Err((goal.offset, Cause::Limit { what, limit: MAX_CONDITIONS }));
+                }
+                _ => return Err(goal.instead_of(
+                    "a_CxT/2, a relation or test of a variable, pinned, borrowed, or one weight/1",
+                )),
             }
         }
-        Ok(Clause {
-            head,
-            aspect: integer(aspect).unwrap_or(name(aspect)?).to_owned(),
-            body: Body::new(self.ontology, literals),
-            weight: stated.unwrap_or(head.default_weight()),
-            pinned,
-            borrowed,
-        })
+        let (body, weight) = (
+            Body::of_conditions(self.ontology, scope.conditions),
+            stated.unwrap_or(head.default_weight()),
+        );
+        Ok(Clause { weight, pinned, borrowed, ..Clause::new(head, body) })
+    }
+
+    /// Those of a clause's example: its variable for a document, or else those of the task's atom.
+    fn arguments<'t>(&mut self, subject: &'t Term) -> Result<&'t [Term], Mistake> {
+        match (subject.parts(), &self.model.target) {
+            (_, None) if subject.variable().is_some() => Ok(std::slice::from_ref(subject)),
+            ((name, arguments @ [_, ..]), None) => {
+                self.model.target = Some(Target { name: name.into(), arity: arguments.len() });
+                Ok(arguments)
+            }
+            ((name, arguments), Some(own))
+                if (name, arguments.len()) == (&*own.name, own.arity) =>
+            {
+                Ok(arguments)
+            }
+            (_, Some(target)) => Err(subject.instead_of(&format!("an atom of {target}"))),
+            (_, None) => Err(subject.instead_of("a variable such as D")),
+        }
     }
 
     /// The parts of a join, or the one class that a term names.
@@ -171,13 +215,15 @@ impl Reader<'_> {
         let all = |terms: &[Term]| terms.iter().map(|t| self.classes(t)).flatten_ok().try_collect();
         match term.parts() {
             ("+", parts @ [_, _, ..]) => all(parts),
-            ("all", [Term { shape: Shape::List(parts), .. }]) if !parts.is_empty() => all(parts),
-            ("any", [Term { shape: Shape::List(members), .. }]) => {
+            ("all", [Term { shape: Shape::List(parts, None), .. }]) if !parts.is_empty() => {
+                all(parts)
+            }
+            ("any", [Term { shape: Shape::List(members, None), .. }]) => {
                 let members = members.iter().map(|member| self.alternatives(member)).flatten_ok();
                 let class = members.process_results(|members| Class::any(categories, members))?;
                 Ok(vec![class.ok_or((term.offset, Cause::unexpected("some categories", "none")))?])
             }
-            _ => match name(term).ok().and_then(|name| self.model.definitions().get(name)) {
+            _ => match term.name().ok().and_then(|name| self.model.definitions().get(name)) {
                 Some(Definition::Any(class)) => Ok(vec![class.clone()]),
                 Some(Definition::All(parts)) => Ok(parts.clone()),
                 None => {
@@ -202,10 +248,10 @@ fn concept<'a, C: Concept>(
     term: &Term,
     others: impl IntoIterator<Item = &'a str>,
 ) -> Result<C, Mistake> {
-    if matches!(term.shape, Shape::Variable(TOP)) {
+    if term.variable() == Some(TOP) {
         return Ok(C::TOP);
     }
-    let name = name(term)?;
+    let name = term.name()?;
     let found = (taxonomy.get(name)).or_else(|| taxonomy.get(integer(term)?));
     found.map_or_else(|| taxonomy.find(name), Ok).map_err(|error| match error {
         Unknown::Name { .. } => {
@@ -215,18 +261,9 @@ fn concept<'a, C: Concept>(
     })
 }
 
-/// `13` and `'13'` are one name.
-pub(super) fn name<'t>(term: &'t Term) -> Result<&'t str, Mistake> {
-    match &term.shape {
-        Shape::Compound(name, arguments) if arguments.is_empty() => Ok(name),
-        Shape::Number(number) => Ok(number),
-        _ => Err(term.instead_of("a name")),
-    }
-}
-
 /// An integer without its leading zeros: the paper's aspect `01` is 1.
-fn integer<'t>(term: &'t Term) -> Option<&'t str> {
-    let Shape::Number(digits) = term.shape else {
+fn integer(term: &Term) -> Option<&str> {
+    let Shape::Number(digits) = &term.shape else {
         return None;
     };
     let zeros = digits.bytes().take_while(|&digit| digit == b'0').count();
@@ -234,7 +271,7 @@ fn integer<'t>(term: &'t Term) -> Option<&'t str> {
 }
 
 fn weight(head: Option<Head>, term: &Term) -> Result<f64, Mistake> {
-    match term.shape {
+    match &term.shape {
         Shape::Number(number) if let Ok(value) = number.parse() => {
             ModelError::check(head, value).map_err(|error| (term.offset, error.into()))
         }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::MODEL_VERSION;
+use super::version;
 use crate::dataset::Dataset;
 use crate::model::{Clause, Model, UserModel};
 use crate::prolog::{Atom, Notation};
@@ -11,7 +11,8 @@ use crate::text::count;
 /// The text of a model file. Comments say how many of the user's labels each clause covers.
 pub fn model_text(model: &Model, dataset: &Dataset) -> String {
     let notation = Notation::new(dataset.ontology(), model);
-    let mut text = format!("oyster_model({MODEL_VERSION}).\n");
+    let mut text = format!("oyster_model({}).\n", version(model));
+    text.extend(notation.target().map(|own| own + "\n"));
     if let Some(name) = &model.background {
         text += &format!("background({}).\n", Atom(name));
     }

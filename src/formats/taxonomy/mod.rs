@@ -13,7 +13,7 @@ use super::{Error, Note, Reading, files};
 use crate::taxonomy::{Concept, Taxonomy};
 use outline::Outline;
 pub(super) use rdf::local_name;
-use rdf_syntax::Syntax;
+pub(super) use rdf_syntax::Syntax;
 
 const MAX_BYTES: usize = 1 << 30;
 
@@ -44,7 +44,7 @@ pub fn read_taxonomy<C: Concept>(
 }
 
 /// The numbers and trimmed texts of the lines that are neither blank nor `#` comments.
-fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+pub(super) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
     (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '`']))
 }

@@ -112,8 +112,7 @@ fn split_id(line: &str) -> Option<(&str, &str)> {
         let (id, rest) =
             line.split_at(line.find(|c: char| !c.is_ascii_digit()).filter(|&end| end > 0)?);
         let rest = rest.strip_prefix([' ', ',', ';'])?.trim_start();
-        Some((id, rest.strip_prefix("- ").unwrap_or(rest)))
-            .filter(|_| !rest.starts_with(['>', ':']))
+        (!rest.starts_with(['>', ':'])).then(|| (id, rest.strip_prefix("- ").unwrap_or(rest)))
     };
     marked
         .map(|path| (word, path))

@@ -15,7 +15,7 @@ const BASE: &str = "file:///";
 const MAX_ENTITY: usize = 500;
 
 #[derive(Clone, Copy)]
-pub(super) enum Syntax {
+pub(in crate::formats) enum Syntax {
     Turtle,
     Xml,
 }

@@ -1,0 +1,130 @@
+//! The relations in which some documents stand.
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{grammar::Grammar, tree::Tree};
+use crate::coverage::Cover;
+use crate::dataset::{DocumentId, Relations};
+use crate::logic::relational::{Component, Condition, Query, TooSlow, Value};
+use crate::logic::{Body, Ontology, bottom_clause};
+
+/// A bottom clause is used if it has at most so many relations, and takes at most so many proofs of
+/// a literal to try on all examples. Larger ones would take longer than all the rest of a search.
+const BOTTOM: usize = 64;
+const BOTTOM_PROOFS: usize = 100_000;
+
+pub(crate) struct Related {
+    pub relations: Arc<Relations>,
+    /// `None` for one that stands in no relation.
+    documents: Vec<Option<DocumentId>>,
+    /// The most steps of one proof. A component that takes more covers nothing.
+    pub steps: usize,
+    covers: Mutex<FxHashMap<Component, Result<Cover, TooSlow>>>,
+    bottoms: Vec<OnceLock<Option<Body>>>,
+    tree: OnceLock<Tree>,
+}
+
+impl fmt::Debug for Related {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Related").field("documents", &self.documents).finish_non_exhaustive()
+    }
+}
+
+impl Related {
+    pub fn new(
+        relations: Arc<Relations>,
+        documents: Vec<Option<DocumentId>>,
+        steps: usize,
+    ) -> Self {
+        let (bottoms, covers) = (vec![OnceLock::new(); documents.len()], Mutex::default());
+        Self { relations, documents, steps, covers, bottoms, tree: OnceLock::new() }
+    }
+
+    pub fn arguments(&self, document: usize) -> Option<&[Value]> {
+        self.relations.arguments.get(self.documents[document]?.index()).map(Vec::as_slice)
+    }
+
+    /// Takes out of `cover` the documents of which the component does not hold.
+    pub fn restrict(&self, cover: &mut Cover, component: &Component) {
+        let mut known = self.covers.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.entry(component.clone()).or_insert_with(|| self.prove(component)) {
+            Ok(own) => cover.intersect_with(own),
+            Err(TooSlow) => cover.clear(),
+        }
+    }
+
+    fn prove(&self, component: &Component) -> Result<Cover, TooSlow> {
+        let query = Query::new(&self.relations.database, component.conditions());
+        let mut cover = Cover::with_capacity(self.documents.len());
+        for (document, arguments) in self.examples() {
+            cover.set(document as usize, query.prove(arguments, self.steps)?.is_some());
+        }
+        Ok(cover)
+    }
+
+    fn examples(&self) -> impl Iterator<Item = (u32, &[Value])> {
+        (0..self.documents.len()).filter_map(|own| Some((own as u32, self.arguments(own)?)))
+    }
+
+    /// A document's bottom clause, unless that is too large to work with.
+    pub fn bottom(&self, ontology: &Ontology, document: usize) -> Option<&Body> {
+        let Relations { database, language, .. } = &*self.relations;
+        let limit = BOTTOM.min(BOTTOM_PROOFS / self.documents.len());
+        let bottom =
+            || bottom_clause(ontology, database, language, self.arguments(document)?, limit);
+        self.bottoms[document].get_or_init(bottom).as_ref()
+    }
+
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| {
+            let mut all = Cover::with_capacity(self.documents.len());
+            all.insert_range(..);
+            Tree::new(Grammar::new(self.relations.clone()), &self.examples().collect_vec(), all)
+        })
+    }
+
+    /// The description length of a component in nats.
+    pub fn length(&self, component: &Component) -> f64 {
+        self.tree().grammar.length(component)
+    }
+
+    /// The body without the conditions that the modes cannot run.
+    pub fn well_moded(&self, ontology: &Ontology, body: Body) -> Body {
+        let Relations { database, language, .. } = &*self.relations;
+        let kept = language.well_moded(database, body.conditions().collect());
+        if kept.len() == body.len() { body } else { Body::of_conditions(ontology, kept) }
+    }
+
+    /// The body with one threshold moved to a value nearby, in each way.
+    pub fn shifted(&self, ontology: &Ontology, body: &Body) -> Vec<Body> {
+        let (grammar, all) = (&self.tree().grammar, body.conditions().collect_vec());
+        let each =
+            body.components().iter().flat_map(|own| own.conditions().iter().map(move |c| (own, c)));
+        let mut bodies = Vec::new();
+        for (place, (component, condition)) in (body.literals().len()..).zip(each) {
+            if let (Condition::Test(own, test), Condition::Test(variable, _)) =
+                (condition, &all[place])
+                && let Some(source) = grammar.source(component, *own)
+            {
+                bodies.extend(grammar.scale(source).neighbours(test).into_iter().map(|test| {
+                    let mut all = all.clone();
+                    all[place] = Condition::Test(*variable, test);
+                    Body::of_conditions(ontology, all)
+                }));
+            }
+        }
+        bodies
+    }
+
+    /// How many candidates were passed over, since they would take too long to prove.
+    pub fn passed_over(&self) -> usize {
+        let known = self.covers.lock().unwrap_or_else(PoisonError::into_inner);
+        known.values().filter(|own| own.is_err()).count()
+            + self.tree.get().map_or(0, |tree| tree.passed_over.load(Relaxed))
+    }
+}

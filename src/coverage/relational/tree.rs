@@ -1,0 +1,88 @@
+//! The refinements of the empty component, as a tree that grows where a search looks.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::specializations::{Growth, Specializations};
+use super::{grammar::Grammar, table::Table};
+use crate::coverage::Cover;
+use crate::logic::relational::{Condition, Value};
+
+/// Once its nodes take so many bytes, it grows no more.
+const BYTES: usize = 1 << 29;
+
+pub(crate) struct Tree {
+    pub(super) grammar: Grammar,
+    table: Table,
+    pub root: Node,
+    bytes: AtomicUsize,
+    /// How many refinements were not looked at, for their proofs or for lack of room.
+    pub(super) passed_over: AtomicUsize,
+}
+
+/// A component. Its table is not kept, but made again from its steps.
+pub(crate) struct Node {
+    pub cover: Cover,
+    growth: Growth,
+    children: OnceLock<Vec<Node>>,
+    conditions: OnceLock<Vec<Condition>>,
+}
+
+impl Node {
+    fn new(cover: Cover, growth: Growth) -> Self {
+        Self { cover, growth, children: OnceLock::new(), conditions: OnceLock::new() }
+    }
+
+    /// Its description length in nats.
+    pub fn length(&self) -> f64 {
+        self.growth.length
+    }
+
+    pub fn literals(&self) -> usize {
+        self.growth.literals
+    }
+}
+
+impl Tree {
+    pub(super) fn new(grammar: Grammar, examples: &[(u32, &[Value])], all: Cover) -> Self {
+        let (table, root) = (Table::new(&grammar, examples), Node::new(all, Growth::default()));
+        Self { grammar, table, root, bytes: AtomicUsize::new(0), passed_over: AtomicUsize::new(0) }
+    }
+
+    pub fn children<'a>(&self, node: &'a Node) -> &'a [Node] {
+        node.children.get_or_init(|| {
+            if self.bytes.load(Relaxed) > BYTES {
+                self.passed_over.fetch_add(1, Relaxed);
+                return Vec::new();
+            }
+            let Growth { steps, length, literals } = &node.growth;
+            let all = Specializations::of(
+                &self.table(node),
+                &self.grammar,
+                &node.cover,
+                steps.is_empty(),
+            );
+            self.passed_over.fetch_add(all.passed_over, Relaxed);
+            self.bytes.fetch_add(all.found.len() * (node.cover.len() / 8 + 500), Relaxed);
+            let children = all.found.into_iter().map(|(cover, own)| {
+                let (length, literals) = (length + own.length, literals + own.literals);
+                Node::new(
+                    cover,
+                    Growth { steps: [&steps[..], &own.steps].concat(), length, literals },
+                )
+            });
+            children.collect()
+        })
+    }
+
+    pub fn conditions<'a>(&self, node: &'a Node) -> &'a [Condition] {
+        node.conditions.get_or_init(|| self.table(node).conditions(&self.grammar))
+    }
+
+    fn table(&self, node: &Node) -> Cow<'_, Table> {
+        node.growth.steps.iter().fold(Cow::Borrowed(&self.table), |table, step| {
+            table.after(&self.grammar, step, usize::MAX).map_or(table, Cow::Owned)
+        })
+    }
+}
