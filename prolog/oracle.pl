@@ -2,11 +2,13 @@
 
 :- use_module(library(iso_ext)).
 
-%! outcome(+Goals, +Limit, -Outcome)
+%! outcome(+Calls, +Limit, -Outcome)
+%  The program defines goal(Call, Goal). A query with variables of its own would be slow.
 %  For each goal, Outcome is answer(Instance) for each of its distinct answers, or
 %  `error`. It is `loop` for the first that takes over Limit inferences, and the last.
-outcome(Goals, Limit, Outcome) :-
-    among(Goal, Goals),
+outcome(Calls, Limit, Outcome) :-
+    among(Call, Calls),
+    goal(Call, Goal),
     once(catch(call_with_inference_limit(findall(Goal, Goal, All), Limit, Result), _, Result = error)),
     (   Result == inference_limit_exceeded -> !, Outcome = loop
     ;   Result == error -> Outcome = error

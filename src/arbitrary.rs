@@ -14,8 +14,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use crate::dataset::{Dataset, Relations};
+use crate::logic::relational::{Argument, Condition, Constant, Database, Language, Test, Variable};
 use crate::logic::{Body, Class, Fact, Literal, Ontology};
-use crate::taxonomy::{Concept, TOP, Taxonomy};
+use crate::taxonomy::{Category, Concept, TOP, Taxonomy};
 
 /// A DAG of up to `size` concepts besides the top. Many are no lattice.
 pub fn taxonomy<C: Concept>(size: usize) -> impl Strategy<Value = Taxonomy<C>> {
@@ -63,6 +65,75 @@ pub fn bodies<const N: usize>() -> impl Strategy<Value = (Ontology, [Body; N])> 
 /// An ontology and `N` bodies, some with invented categories.
 pub fn bodies_with_inventions<const N: usize>() -> impl Strategy<Value = (Ontology, [Body; N])> {
     bodies_with(3)
+}
+
+/// The objects of [`related`] datasets are `o0` to `o3`, and their numbers 0 to 3.
+const OBJECTS: usize = 4;
+
+/// A first-order body over the relations of [`related`] datasets: up to three of those, and two tests.
+pub fn first_order_body(ontology: &Ontology) -> impl Strategy<Value = Body> + use<> {
+    let variable = || prop_oneof![Just(Variable::DOCUMENT), (0..2usize).prop_map(Variable::Local)];
+    let constant = |prefix| {
+        (0..OBJECTS)
+            .prop_map(move |own| Argument::Constant(Constant::new(format!("{prefix}{own}"))))
+    };
+    let object = || prop_oneof![4 => variable().prop_map(Argument::Variable), 1 => constant("o")];
+    let number = prop_oneof![Just(Argument::Variable(Variable::Local(2))), constant("")];
+    let relation = prop_oneof![
+        (object(), object()).prop_map(|(a, b)| Condition::Relation("link".into(), vec![a, b])),
+        (object(), number).prop_map(|(a, b)| Condition::Relation("size".into(), vec![a, b])),
+    ];
+    let sort = (variable(), concept(&ontology.types), concept::<Category>(&ontology.categories));
+    let test = prop_oneof![
+        sort.prop_map(|(own, ty, category)| Condition::Test(
+            own,
+            Test::Sort(Literal::new(ty, category))
+        )),
+        (0..OBJECTS, any::<bool>()).prop_map(|(bound, is_lower)| {
+            let test = if is_lower { Test::AtLeast } else { Test::AtMost };
+            Condition::Test(Variable::Local(2), test((bound as f64).into()))
+        }),
+    ];
+    let ontology = ontology.clone();
+    (vec(relation, 0..=3), vec(test, 0..=2))
+        .prop_map(move |(a, b)| Body::of_conditions(&ontology, [a, b].concat()))
+}
+
+/// Four classified documents, with the relations `link` between them and `size` to numbers.
+pub fn related(ontology: &Ontology) -> impl Strategy<Value = Dataset> + use<> {
+    let (ontology, documents) = (ontology.clone(), vec(document(ontology), OBJECTS));
+    (documents, vec((0..2usize, 0..OBJECTS, 0..OBJECTS), 0..16)).prop_map(
+        move |(documents, facts)| {
+            let (mut dataset, mut database) = (Dataset::new(ontology.clone()), Database::default());
+            let arguments =
+                Vec::from_iter(documents.into_iter().enumerate().map(|(number, facts)| {
+                    dataset.classify(&format!("o{number}"), facts);
+                    vec![database.intern(&format!("o{number}"))]
+                }));
+            let relations = ["link", "size"].map(|name| database.declare(&name.into(), 2));
+            for (relation, from, to) in facts {
+                let row = [format!("o{from}"), format!("{}{to}", ["o", ""][relation])];
+                let row = row.map(|own| database.intern(&own));
+                database.insert(relations[relation], &row);
+            }
+            let (language, (derived, rules)) =
+                (Language::inferred(&database, &arguments, &relations), Default::default());
+            dataset.relate(Relations {
+                database,
+                language,
+                arguments,
+                target: None,
+                derived,
+                rules,
+            });
+            dataset
+        },
+    )
+}
+
+/// A [`related`] dataset and `N` first-order bodies over it.
+pub fn first_order<const N: usize>() -> impl Strategy<Value = (Dataset, [Body; N])> {
+    ontology().prop_flat_map(|own| (related(&own), std::array::from_fn(|_| first_order_body(&own))))
 }
 
 fn bodies_with<const N: usize>(members: usize) -> impl Strategy<Value = (Ontology, [Body; N])> {

@@ -13,6 +13,8 @@ pub struct Lgg;
 const PARTNERS: usize = 4;
 /// A bottom clause is generalized by up to so many examples, one after the other.
 const RELATIONAL_PARTNERS: usize = 6;
+/// The most conditions of a clause that is tried on all examples.
+const TRIED: usize = 20;
 /// Plotkin's lgg grows with the product of two clauses' lengths, and reducing it is NP-hard.
 const PRODUCT: usize = 64;
 
@@ -61,30 +63,27 @@ impl Operator for Lgg {
     }
 }
 
-/// Takes the [`asymmetric_lgg`] with each drawn example with which it gains more.
+/// Takes the [`asymmetric_lgg`] with drawn examples: with any while it is too long to try on the
+/// sample, and then with those by which it gains. If it stays too long, its components go.
 fn of_bottom_clause(bottom: &Body, round: &mut Round) -> Option<Body> {
     let (ontology, index) = (round.ontology(), round.sample().index());
     let related = index.related()?;
     let (mut best, mut gain, mut taken) = (bottom.clone(), 0.0, Vec::new());
-    for _ in 0..RELATIONAL_PARTNERS {
-        let Some((partner, arguments)) =
-            round.draw().and_then(|own| Some((own, related.arguments(own)?)))
+    for partner in (0..RELATIONAL_PARTNERS).map_while(|_| round.draw()).collect_vec() {
+        let database = &related.relations.database;
+        let Some(Ok(both)) = related
+            .arguments(partner)
+            .map(|own| asymmetric_lgg(ontology, database, &best, own, related.steps))
         else {
             break;
         };
-        let Ok(both) =
-            asymmetric_lgg(ontology, &related.relations.database, &best, arguments, related.steps)
-        else {
-            continue;
-        };
         let both = related.well_moded(ontology, both);
-        if let higher = round.gross_gain(&index.cover(&both))
-            && higher > gain
-        {
-            (best, gain) = (both, higher);
+        let new = (both.len() <= TRIED).then(|| round.gross_gain(&index.cover(&both)));
+        if new.is_none_or(|new| new > gain) {
+            (best, gain) = (both, new.unwrap_or(gain));
             taken.push(partner);
         }
     }
     round.drawn = taken;
-    Some(best)
+    Some(if best.len() <= TRIED { best } else { Body::from_reduced(best.literals().to_vec()) })
 }

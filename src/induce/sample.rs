@@ -12,7 +12,7 @@ use crate::model::Head;
 use crate::taxonomy::Concept;
 
 /// A candidate whose proof for one example takes more steps is passed over.
-const STEPS: usize = 20_000;
+const STEPS: usize = 5_000;
 
 /// A labelled document, as the search sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -97,12 +97,15 @@ impl<'a> Search<'a> {
         let state = |Theory { clauses, fit, .. }: &Theory| {
             (clauses.iter().map(|clause| size(&clause.body)).sum::<f64>(), fit.cost)
         };
+        let is_relational = self.task.sample.index().related().is_some();
         let is_within = self.run(objective, |search| {
             let mut before = state(&search.theory);
             while search.round() {
                 let (spent, cost) = state(&search.theory);
                 let to_come = cost * (spent - before.0).max(0.0) / (before.1 - cost);
-                if spent + to_come > budget || search.failures.iter().any(|&count| count > 0) {
+                // Among first-order clauses, a beam that finds none does not show that there is none.
+                let has_failed = search.failures.iter().any(|&count| count > 0);
+                if spent + to_come > budget || has_failed && (!is_relational || cost >= before.1) {
                     return false;
                 }
                 before = (spent, cost);

@@ -145,7 +145,7 @@ fn most_flexible(settings: Vec<Setting>) -> Option<Setting> {
 }
 
 /// Has the favourite, or else the first setting, challenged by the others in turn. A still lower
-/// price is tried only if the one before it came close.
+/// price is tried only if the one before it came close, and a favourite that wins outright stays.
 fn race<P: Fn(&Setting, usize) -> Option<Vec<Prediction>>>(
     favourite: Option<&Setting>,
     settings: &[Setting],
@@ -164,7 +164,8 @@ fn race<P: Fn(&Setting, usize) -> Option<Vec<Prediction>>>(
         let lead = selection.challenge(rival.clone(), margin);
         let is_low =
             matches!(rival.method, Method::Weighted(p) | Method::Custom(p) if p < PRICES[0]);
-        if is_low && lead.is_none_or(|lead| lead < margin - 1.0) {
+        let is_outright = favourite == Some(&selection.best) && lead < Some(-MARGIN);
+        if is_outright || is_low && lead.is_none_or(|lead| lead < margin - 1.0) {
             break;
         }
     }

@@ -38,15 +38,16 @@ pub(super) fn compressing<'a>(
                 *best = Some((setting, fitted, plain - length));
             }
         };
-    let (model, mut best) = (&weighted.induced.model, None);
+    let (model, mut best) = (&weighted.induced.model, None::<Compressed>);
     let length = sample.code_length(model);
-    offer(&mut best, setting.clone(), weighted.clone(), length);
+
     // A theory is of no use that takes longer than the weighted one with its mistakes.
     let judged = izip!(sample.examples(), model.judge_all(sample.index()));
     let mistakes: f64 = judged.map(|(own, judged)| log_loss(judged.log_odds, own.liked)).sum();
 
     // M- alone neither names aspects nor defines a task's predicate.
-    let is_positive = fitter.separates_aspects() || fitter.set.dataset.target().is_some();
+    let is_task = fitter.set.dataset.target().is_some();
+    let is_positive = is_task || fitter.separates_aspects();
     let heads = &Head::BOTH[..if is_positive { 1 } else { 2 }];
     for &head in heads.iter().filter(|_| plain > MARGIN) {
         let budget = (plain - best.as_ref().map_or(MARGIN, |own| own.2)).min(length + mistakes);
@@ -60,6 +61,11 @@ pub(super) fn compressing<'a>(
             offer(&mut best, Method::Shortest.into(), fitted, length);
         }
     }
+    // A task asks for a definition, so weights are a last resort.
+    if is_task && best.is_some() {
+        return best;
+    }
+    offer(&mut best, setting.clone(), weighted.clone(), length);
     // A few mistakes may be exceptions, whose clauses pay only at a lower price.
     if mistakes < length && !fits(fitter, model) {
         let cheaper = Method::Weighted(PRICES[1]).into();

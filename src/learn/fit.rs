@@ -192,7 +192,7 @@ impl<'a> Fitter<'a> {
             }
             _ => Vec::new(),
         };
-        self.sample.relabelled(|i, example| {
+        let sample = self.sample.relabelled(|i, example| {
             let is_doubtful = i.checked_sub(labelled).and_then(|i| doubtful.get(i)) == Some(&true);
             match setting.trusts_prior {
                 _ if Some(self.folds[i]) == fold || is_doubtful => {
@@ -203,7 +203,10 @@ impl<'a> Fitter<'a> {
                 }
                 false => example,
             }
-        })
+        });
+        // What a task's clauses do not cover is false anyway.
+        let is_definition = setting.method == Method::Consistent && set.dataset.target().is_some();
+        if is_definition { sample.only([Head::Pinterest]) } else { sample }
     }
 
     fn loan(&self, setting: &Setting, own: &Sample) -> Loan<'a> {

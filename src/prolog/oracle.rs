@@ -5,9 +5,12 @@ use std::time::Duration;
 use itertools::Itertools;
 use scryer_prolog::Term;
 
-use super::engine::{Engine, EngineError, ITEMS_PER_QUERY};
+use super::engine::{Engine, EngineError};
 
 const DRIVER: &str = include_str!("../../prolog/oracle.pl");
+
+/// Each answer takes longer the longer its query is.
+const CALLS_PER_QUERY: usize = 100;
 
 pub(crate) struct Oracle {
     engine: Engine,
@@ -24,7 +27,8 @@ pub(crate) enum Outcome {
 }
 
 impl Oracle {
-    /// `program` must be our own text, and call nothing with an effect.
+    /// `program` must be our own text, and call nothing with an effect. It defines `goal/2`, which
+    /// gives the goal that a ground call stands for.
     pub fn new(program: String, inferences: u32) -> Result<Self, EngineError> {
         // The limit does not count arithmetic on huge integers.
         let patience = Duration::from_secs(60 + u64::from(inferences) / 100_000);
@@ -32,11 +36,11 @@ impl Oracle {
         Ok(Self { engine: engine.waiting(patience), inferences })
     }
 
-    pub fn ask(&self, goals: &[String]) -> Result<Vec<Outcome>, EngineError> {
+    pub fn ask(&self, calls: &[String]) -> Result<Vec<Outcome>, EngineError> {
         let mut outcomes = Vec::new();
-        for goals in goals.chunks(ITEMS_PER_QUERY) {
+        for calls in calls.chunks(CALLS_PER_QUERY) {
             let query =
-                format!("outcome([{}], {}, Outcome).", goals.iter().format(","), self.inferences);
+                format!("outcome([{}], {}, Outcome).", calls.iter().format(","), self.inferences);
             outcomes.extend(self.engine.ask(query)?.into_iter().map(|mut answer| {
                 match answer.remove("Outcome") {
                     Some(Term::Compound(_, mut instance)) => match instance.pop() {

@@ -92,7 +92,7 @@ pub(super) fn prove(
 }
 
 /// The condition under its short names. It notes the rows and the objects that it may meet, by
-/// following one bound argument and testing nothing.
+/// its constants and one bound argument.
 fn reach(
     database: &Database,
     condition: Condition,
@@ -128,7 +128,7 @@ fn reach(
         Argument::Variable(own) => Some((position, reached.get(own)?)),
         Argument::Constant(_) => None,
     });
-    let (first, rows) = match bound.max_by_key(|&(position, _)| relation.distinct(position)) {
+    let (first, mut rows) = match bound.max_by_key(|&(position, _)| relation.distinct(position)) {
         Some((first, values)) => (
             first,
             values
@@ -139,6 +139,12 @@ fn reach(
         ),
         None => (0, Vec::from_iter(0..relation.len() as u32)),
     };
+    for (position, argument) in arguments.iter().enumerate() {
+        if let Argument::Constant(own) = argument {
+            let value = database.value(own.text());
+            rows.retain(|&row| Some(relation.row(row)[position]) == value);
+        }
+    }
     for (position, argument) in arguments.iter_mut().enumerate() {
         match argument {
             Argument::Variable(own) => {

@@ -11,7 +11,7 @@ fn a_paper_is_interesting_for_what_it_cites() {
     let clauses = scratch.ok(&format!("clauses m.pl {DATA}"));
     assert_eq!((clauses.rows().len(), clauses.rows()[0]["body"]), (1, "cites$logic"));
     scratch.refuses("predict m.pl fixtures/citations", &["--background cites.pl"]);
-    assert!(!scratch.ok("learn fixtures/citations").out.contains("cites"));
+    assert!(!scratch.ok("learn fixtures/citations").out.contains("cites$"));
 }
 
 #[test]

@@ -59,10 +59,10 @@ impl Related {
     }
 
     fn prove(&self, component: &Component) -> Result<Cover, TooSlow> {
-        let query = Query::new(&self.relations.database, component.conditions());
+        let mut query = Query::new(&self.relations.database, component.conditions());
         let mut cover = Cover::with_capacity(self.documents.len());
         for (document, arguments) in self.examples() {
-            cover.set(document as usize, query.prove(arguments, self.steps)?.is_some());
+            cover.set(document as usize, query.holds(arguments, self.steps)?);
         }
         Ok(cover)
     }

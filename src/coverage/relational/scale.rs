@@ -81,3 +81,18 @@ fn roundest(low: f64, high: f64) -> f64 {
     });
     rounded.into_iter().find(|&own| low < own && own <= high).unwrap_or(high) + 0.0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::roundest;
+
+    #[test]
+    fn a_threshold_is_the_roundest_number_that_splits_the_same_way() {
+        let gaps =
+            [(0.27, 0.31), (1989.0, 1994.0), (-1.65, -1.58), (-0.2, 0.4), (3.0, 4.0), (7.04, 7.05)];
+        assert_eq!(
+            gaps.map(|(low, high)| roundest(low, high)),
+            [0.3, 1990.0, -1.6, 0.0, 4.0, 7.05]
+        );
+    }
+}

@@ -118,9 +118,8 @@ impl<'a> Specializations<'a> {
         for (number, link) in grammar.links.iter().enumerate().filter(|(_, link)| link.is_test()) {
             for inputs in table.assignments(grammar, link, |own| tested(own) || others(own)) {
                 if inputs.iter().any(|&own| tested(own)) {
-                    let cover = self.cover(table, |row| {
-                        table.answers(grammar, link, &inputs, row).next().is_some()
-                    });
+                    let lookup = table.lookup(grammar, link, &inputs);
+                    let cover = self.cover(table, |row| lookup.answers(row).next().is_some());
                     self.offer(table, start, Step::Join(number, inputs), cover);
                 }
             }
@@ -158,8 +157,9 @@ impl<'a> Specializations<'a> {
             own.place.is_ordered.then(|| grammar.scale(own.source)).filter(|own| own.cuts() > 0)
         {
             let mut bins = vec![self.examples(None); scale.cuts() + 1];
-            for (example, number) in rows().map(|(own, value)| (own, database.number(value))) {
-                bins[scale.bin(number)].extend((!number.is_nan()).then_some(example as usize));
+            let numbers = rows().map(|(own, value)| (own, database.number(value)));
+            for (example, number) in numbers.filter(|own| !own.1.is_nan()) {
+                bins[scale.bin(number)].insert(example as usize);
             }
             let (mut below, mut above) = (self.examples(None), self.examples(None));
             for (low, high) in (0..scale.cuts()).zip((0..scale.cuts()).rev()) {
@@ -184,7 +184,9 @@ impl<'a> Specializations<'a> {
         let mut lists = rustc_hash::FxHashMap::<K, Vec<u32>>::default();
         for (example, key) in pairs {
             let list = lists.entry(key).or_default();
-            list.extend((list.last() != Some(&example)).then_some(example));
+            if list.last() != Some(&example) {
+                list.push(example);
+            }
         }
         let common = lists.into_iter().filter(|(_, list)| list.len() >= self.least_support());
         common.map(|(key, list)| (key, self.examples(list))).collect()

@@ -10,7 +10,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::grammar::{Grammar, Link, Source};
-use crate::logic::relational::{Argument, Condition, Direction, Place, Test, Value, Variable};
+use crate::logic::relational::{
+    Argument, Condition, Direction, Place, Postings, Relation, Test, Value, Variable,
+};
 
 /// In a column, for a row on which its relation has no answer.
 pub(super) const NONE: Value = Value::MAX;
@@ -65,6 +67,31 @@ pub(super) struct Table {
     tried: FxHashSet<(usize, Columns)>,
 }
 
+pub(super) struct Lookup<'a> {
+    relation: &'a Relation,
+    /// Of the most selective input, which is the key.
+    index: &'a Postings,
+    key: Input<'a>,
+    others: Vec<Input<'a>>,
+}
+
+/// A position of a relation, and the column that binds it.
+struct Input<'a> {
+    position: usize,
+    values: &'a [Value],
+    rows: &'a [u32],
+}
+
+impl Lookup<'_> {
+    /// The rows of the relation that agree with one of the table's.
+    #[inline]
+    pub fn answers(&self, row: usize) -> impl Iterator<Item = &[Value]> {
+        let value = move |input: &Input| input.values[input.rows[row] as usize];
+        let rows = self.index.rows(value(&self.key)).iter().map(|&own| self.relation.row(own));
+        rows.filter(move |answer| self.others.iter().all(|own| answer[own.position] == value(own)))
+    }
+}
+
 impl Table {
     /// The table of the empty component, for examples with these arguments.
     pub fn new(grammar: &Grammar, examples: &[(u32, &[Value])]) -> Self {
@@ -89,26 +116,22 @@ impl Table {
         values[self.frames[*frame][row] as usize]
     }
 
-    /// The rows of a link's relation that agree with one of ours.
-    pub fn answers<'g>(
-        &self,
-        grammar: &'g Grammar,
-        link: &Link,
-        inputs: &[usize],
-        row: usize,
-    ) -> impl Iterator<Item = &'g [Value]> + use<'g> {
+    /// A link's relation, to be looked up with some of our columns.
+    pub fn lookup<'a>(&'a self, grammar: &'a Grammar, link: &Link, inputs: &[usize]) -> Lookup<'a> {
         let relation = grammar.relations.database.relation(link.relation);
-        let bound =
-            izip!(&link.inputs, inputs).map(|(&position, &own)| (position, self.value(own, row)));
-        let bound: SmallVec<_, 4> = bound.collect();
-        let rows = relation.candidates(bound.iter().copied()).iter().map(|&own| relation.row(own));
-        rows.filter(move |row| bound.iter().all(|&(position, value)| row[position] == value))
+        let inputs = izip!(&link.inputs, inputs).map(|(&position, &own)| {
+            let Column { values, frame, .. } = &self.columns[own];
+            Input { position, values, rows: &self.frames[*frame] }
+        });
+        let mut others = inputs.sorted_by_key(|own| relation.distinct(own.position)).collect_vec();
+        let key = others.pop().expect("a link has an input");
+        Lookup { relation, index: relation.postings(key.position), key, others }
     }
 
     /// The table after a step. `None` if it would have over `limit` rows.
     pub fn after(&self, grammar: &Grammar, step: &Step, limit: usize) -> Option<Self> {
         let (all, database) = (0..self.examples.len(), &grammar.relations.database);
-        let mut answers = Vec::new();
+        let (mut answers, lookup) = (Vec::new(), std::cell::OnceCell::new());
         let (rows, used): (Vec<usize>, &[usize]) = match step {
             Step::Require(own) => {
                 (all.filter(|&row| self.value(*own, row) != NONE).collect(), &[*own])
@@ -125,9 +148,9 @@ impl Table {
             ),
             Step::Join(link, inputs) => {
                 let link = &grammar.links[*link];
+                let lookup = lookup.get_or_init(|| self.lookup(grammar, link, inputs));
                 let each = all.flat_map(|row| {
-                    let own =
-                        self.answers(grammar, link, inputs, row).map(move |answer| (row, answer));
+                    let own = lookup.answers(row).map(move |answer| (row, answer));
                     own.take(if link.is_test() { 1 } else { usize::MAX })
                 });
                 let rows;
@@ -168,32 +191,37 @@ impl Table {
             });
             for (number, inputs) in calls.filter(|call| !self.tried.contains(call)).collect_vec() {
                 let link = &grammar.links[number];
-                let answers = (0..self.examples.len())
-                    .map(|row| self.answers(grammar, link, &inputs, row).next());
-                let answers = answers.collect_vec();
-                let column = |position: usize| {
-                    answers.iter().map(move |own| own.map_or(NONE, |own| own[position]))
-                };
-                let is_known = |position: usize| {
+                let outputs = self.outputs(grammar, link, &inputs);
+                let is_known = |(position, values): (usize, &Vec<Value>)| {
                     let mut alike = self
                         .columns
                         .iter()
                         .positions(|own| own.place.ty == link.places[position].ty);
-                    alike.any(|own| self.values(own).eq(column(position)))
+                    alike.any(|own| self.values(own).eq(values.iter().copied()))
                 };
-                if answers.iter().any(Option::is_some) && !link.outputs().all(is_known) {
-                    self.add(
-                        grammar,
-                        number,
-                        &inputs,
-                        link.outputs().map(|own| column(own).collect()),
-                        false,
-                    );
+                if outputs[0].iter().any(|&own| own != NONE)
+                    && !link.outputs().zip(&outputs).all(is_known)
+                {
+                    self.add(grammar, number, &inputs, outputs.into_iter().map_into(), false);
                 }
                 self.tried.insert((number, inputs));
             }
         }
         self
+    }
+
+    /// The columns of a determinate link.
+    fn outputs(&self, grammar: &Grammar, link: &Link, inputs: &[usize]) -> Vec<Vec<Value>> {
+        let (lookup, positions) =
+            (self.lookup(grammar, link, inputs), link.outputs().collect_vec());
+        let mut columns = vec![vec![NONE; self.examples.len()]; positions.len()];
+        for row in 0..self.examples.len() {
+            if let Some(answer) = lookup.answers(row).next() {
+                izip!(&mut columns, &positions)
+                    .for_each(|(column, &own)| column[row] = answer[own]);
+            }
+        }
+        columns
     }
 
     fn add(

@@ -1,11 +1,13 @@
 //! The refinements of the empty component, as a tree that grows where a search looks.
 
-use std::borrow::Cow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use rustc_hash::FxHashMap;
+
+use super::grammar::Grammar;
 use super::specializations::{Growth, Specializations};
-use super::{grammar::Grammar, table::Table};
+use super::table::{Columns, Step, Table};
 use crate::coverage::Cover;
 use crate::logic::relational::{Condition, Value};
 
@@ -15,6 +17,8 @@ const BYTES: usize = 1 << 29;
 pub(crate) struct Tree {
     pub(super) grammar: Grammar,
     table: Table,
+    /// The tables after a first join, which are the largest and the most used.
+    joined: Mutex<FxHashMap<(usize, Columns), Table>>,
     pub root: Node,
     bytes: AtomicUsize,
     /// How many refinements were not looked at, for their proofs or for lack of room.
@@ -47,7 +51,14 @@ impl Node {
 impl Tree {
     pub(super) fn new(grammar: Grammar, examples: &[(u32, &[Value])], all: Cover) -> Self {
         let (table, root) = (Table::new(&grammar, examples), Node::new(all, Growth::default()));
-        Self { grammar, table, root, bytes: AtomicUsize::new(0), passed_over: AtomicUsize::new(0) }
+        Self {
+            grammar,
+            table,
+            joined: Mutex::default(),
+            root,
+            bytes: AtomicUsize::new(0),
+            passed_over: AtomicUsize::new(0),
+        }
     }
 
     pub fn children<'a>(&self, node: &'a Node) -> &'a [Node] {
@@ -80,9 +91,46 @@ impl Tree {
         node.conditions.get_or_init(|| self.table(node).conditions(&self.grammar))
     }
 
-    fn table(&self, node: &Node) -> Cow<'_, Table> {
-        node.growth.steps.iter().fold(Cow::Borrowed(&self.table), |table, step| {
-            table.after(&self.grammar, step, usize::MAX).map_or(table, Cow::Owned)
-        })
+    fn table(&self, node: &Node) -> Table {
+        let after = |table: &Table, step: &Step| {
+            table.after(&self.grammar, step, usize::MAX).expect("there is no limit")
+        };
+        let (start, rest) = match &node.growth.steps[..] {
+            [first @ Step::Join(link, inputs), rest @ ..] => {
+                let mut joined = self.joined.lock().unwrap_or_else(PoisonError::into_inner);
+                (
+                    joined
+                        .entry((*link, inputs.clone()))
+                        .or_insert_with(|| after(&self.table, first))
+                        .clone(),
+                    rest,
+                )
+            }
+            all => (self.table.clone(), all),
+        };
+        rest.iter().fold(start, |table, step| after(&table, step))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{arbitrary::first_order, coverage::Index, logic::Body};
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config::with_cases(64))]
+
+        #[test]
+        fn a_nodes_cover_is_what_its_conditions_prove((dataset, []) in first_order()) {
+            let index = Index::of_all(&dataset);
+            let tree = index.related().unwrap().tree();
+            let mut nodes = Vec::from_iter(tree.children(&tree.root));
+            for _ in 0..2 {
+                nodes.extend(nodes.clone().into_iter().rev().take(20).flat_map(|own| tree.children(own)));
+            }
+            for node in nodes {
+                let body = Body::of_conditions(dataset.ontology(), tree.conditions(node).to_vec());
+                proptest::prop_assert_eq!(&index.cover(&body), &node.cover, "{:?}", body);
+            }
+        }
     }
 }

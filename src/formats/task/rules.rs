@@ -45,7 +45,14 @@ pub(super) fn answered(
     if !relations.derived.is_empty() {
         let database = &relations.database;
         let given = called.iter().filter_map(|(name, arity)| database.find(name, *arity));
-        let text = text + &given.map(|own| facts(database, own, private_name)).join("");
+        let goals = relations
+            .language
+            .modes
+            .iter()
+            .enumerate()
+            .map(|(number, own)| goal(database, number, own));
+        let text =
+            text + &given.map(|own| facts(database, own, private_name)).chain(goals).join("");
         let fail = |cause| Error::new(&program.sources[0].path, None, cause);
         let oracle =
             Oracle::new(text, inferences).map_err(|own| fail(Cause::Syntax(own.to_string())))?;
@@ -97,11 +104,11 @@ fn saturate(
             language.modes.retain(|mode| !looping.contains(&mode.relation));
             return Ok(problems);
         }
-        for (mode, calls) in izip!(&language.modes, calls)
-            .filter(|own| !looping.clone().contains(&own.0.relation))
-            .collect_vec()
-        {
-            let goals = calls.iter().map(|inputs| goal(database, mode, inputs)).collect_vec();
+        for (number, mode, calls) in izip!(0.., &language.modes, calls) {
+            let calls = calls.iter().filter(|_| !looping.contains(&mode.relation));
+            let goals = calls
+                .map(|inputs| call(number, inputs.iter().map(|&own| database.constant(own))))
+                .collect_vec();
             for outcome in oracle.ask(&goals).map_err(|own| Cause::Syntax(own.to_string()))? {
                 match outcome {
                     Outcome::Answer(answer) if let Some(row) = answer.iter().map(term).collect::<Option<Vec<_>>>() => {
@@ -121,12 +128,17 @@ fn saturate(
     }
 }
 
-fn goal(database: &Database, mode: &Mode, inputs: &[Value]) -> String {
-    let mut inputs = inputs.iter().map(|&own| database.constant(own).text());
-    let arguments = mode.places.iter().map(|own| {
-        (own.direction == Direction::Input).then(|| inputs.next()).flatten().unwrap_or("_")
-    });
-    Atom(&private_name(&database.relation(mode.relation).name)).applied(arguments)
+/// The fact that says which goal a call of this mode stands for.
+fn goal(database: &Database, number: usize, mode: &Mode) -> String {
+    let inputs = mode.positions(Direction::Input);
+    let name = |own: usize| if inputs.contains(&own) { format!("A{own}") } else { "_".to_owned() };
+    let goal = Atom(&private_name(&database.relation(mode.relation).name))
+        .applied((0..mode.places.len()).map(name));
+    format!("goal({}, {goal}).\n", call(number, inputs.iter().copied().map(name)))
+}
+
+fn call(mode: usize, inputs: impl Iterator<Item: std::fmt::Display>) -> String {
+    Atom(&format!("m{mode}")).applied(inputs)
 }
 
 /// `None` unless it is ground.

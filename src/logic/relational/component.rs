@@ -26,21 +26,28 @@ impl Component {
                 _ => false,
             })
         };
-        let mut open = conditions.iter().filter(|own| !is_implied(own)).unique().collect_vec();
-        let mut components = Vec::new();
-        while let Some(first) = open.first() {
+        let distinct = conditions
+            .iter()
+            .enumerate()
+            .filter(|&(place, own)| !conditions[..place].contains(own));
+        let (mut open, mut components) =
+            (distinct.map(|own| own.1).filter(|own| !is_implied(own)).collect_vec(), Vec::new());
+        while let Some(&first) = open.first() {
             let mut locals = first.variables().filter(Variable::is_local).collect_vec();
-            let mut next = 0;
-            while let Some(&local) = locals.get(next) {
-                let linked = open.iter().filter(|own| own.variables().contains(&local));
-                let more = linked.flat_map(|own| own.variables()).filter(Variable::is_local);
-                locals = locals.iter().copied().chain(more).unique().collect();
-                next += 1;
+            let is_linked = |own: &Condition, locals: &[Variable]| {
+                own.variables().any(|own| locals.contains(&own))
+            };
+            let is_new =
+                |own: &Variable, locals: &[Variable]| own.is_local() && !locals.contains(own);
+            while let Some(more) = open
+                .iter()
+                .filter(|own| is_linked(own, &locals))
+                .flat_map(|own| own.variables())
+                .find(|own| is_new(own, &locals))
+            {
+                locals.push(more);
             }
-            let mut is_first = true;
-            let members = open.extract_if(.., |own| {
-                std::mem::take(&mut is_first) || own.variables().any(|own| locals.contains(&own))
-            });
+            let members = open.extract_if(.., |own| *own == first || is_linked(own, &locals));
             components.push(Self::ordered(members.cloned().collect()));
         }
         components.retain(|component| !component.0.is_empty());
@@ -87,6 +94,10 @@ impl Component {
 
     /// How many local variables it has.
     pub fn locals(&self) -> usize {
-        self.0.iter().flat_map(Condition::variables).filter(Variable::is_local).unique().count()
+        let numbers = self.0.iter().flat_map(Condition::variables).map(|own| match own {
+            Variable::Local(number) => number + 1,
+            Variable::Head(_) => 0,
+        });
+        numbers.fold(0, usize::max)
     }
 }

@@ -11,6 +11,8 @@ use super::relation::Value;
 
 /// A column's values are tested against constants if each occurs so often on average.
 const REPEATS: usize = 3;
+/// Nobody has shaped the relations to the task, so ways may be longer than with declared modes.
+const DEPTH: usize = 4;
 
 impl Language {
     /// The language over some relations, for examples with these arguments.
@@ -49,7 +51,7 @@ impl Language {
                 (0..own.arity).map(|position| place(Direction::Output, position, own.len()));
             Mode { relation, places: places.collect() }.directed(database)
         });
-        Self::new(head, modes.collect())
+        Self { depth: DEPTH, ..Self::new(head, modes.collect()) }
     }
 }
 

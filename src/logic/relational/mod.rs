@@ -17,5 +17,6 @@ pub use condition::{Argument, Condition, Constant, MAX_ARITY, Symbol, Test, Vari
 pub use database::Database;
 pub use language::{Direction, Language, Mode, Place};
 pub use query::{Bindings, Query, TooSlow};
+pub(crate) use relation::Postings;
 pub use relation::{Relation, Value};
 pub use saturation::Saturation;

@@ -27,7 +27,7 @@ pub struct Relation {
 
 /// The rows of each value of one column, from its least value on.
 #[derive(Clone, Debug)]
-struct Postings {
+pub(crate) struct Postings {
     least: Value,
     starts: Vec<u32>,
     rows: Vec<u32>,
@@ -41,6 +41,16 @@ pub struct FanOut {
     pub mean: f64,
     /// At most.
     pub most: usize,
+}
+
+impl Postings {
+    #[inline]
+    pub fn rows(&self, value: Value) -> &[u32] {
+        match self.starts.get(value.wrapping_sub(self.least) as usize..) {
+            Some(&[start, end, ..]) => &self.rows[start as usize..end as usize],
+            _ => &[],
+        }
+    }
 }
 
 impl Relation {
@@ -71,6 +81,7 @@ impl Relation {
     }
 
     /// One row.
+    #[inline]
     pub fn row(&self, row: u32) -> &[Value] {
         &self.values[row as usize * self.arity..][..self.arity]
     }
@@ -82,13 +93,7 @@ impl Relation {
 
     /// Some rows, among which are all that have these values at these positions.
     pub fn candidates(&self, bound: impl Iterator<Item = (usize, Value)>) -> &[u32] {
-        let each = bound.map(|(position, value)| {
-            let Postings { least, starts, rows, .. } = self.postings(position);
-            match starts.get(value.wrapping_sub(*least) as usize..) {
-                Some(&[start, end, ..]) => &rows[start as usize..end as usize],
-                _ => &[],
-            }
-        });
+        let each = bound.map(|(position, value)| self.postings(position).rows(value));
         each.min_by_key(|rows| rows.len()).unwrap_or_else(|| match self.arity {
             0 => &[0][..self.len.min(1)],
             _ => &self.postings(0).rows,
@@ -126,7 +131,7 @@ impl Relation {
         })
     }
 
-    fn postings(&self, position: usize) -> &Postings {
+    pub(crate) fn postings(&self, position: usize) -> &Postings {
         self.indexes[position].get_or_init(|| {
             let column = self.rows().map(|row| row[position]);
             let (least, greatest) = column.clone().minmax().into_option().unwrap_or_default();
