@@ -64,7 +64,7 @@ impl Operator for Lgg {
 }
 
 /// Takes the [`asymmetric_lgg`] with drawn examples: with any while it is too long to try on the
-/// sample, and then with those by which it gains. If it stays too long, its components go.
+/// sample, and then with those by which it gains. If it stays too long, its last conditions go.
 fn of_bottom_clause(bottom: &Body, round: &mut Round) -> Option<Body> {
     let (ontology, index) = (round.ontology(), round.sample().index());
     let related = index.related()?;
@@ -85,5 +85,5 @@ fn of_bottom_clause(bottom: &Body, round: &mut Round) -> Option<Body> {
         }
     }
     round.drawn = taken;
-    Some(if best.len() <= TRIED { best } else { Body::from_reduced(best.literals().to_vec()) })
+    Some(Body::of_conditions(ontology, best.conditions().take(TRIED).collect_vec()))
 }

@@ -166,7 +166,7 @@ fn applied(
 ) -> String {
     let paper = dataset("fixtures/paper");
     let text = bodies.map(|body| format!("pinterest(u, 1, {head}) :- {body}.\n")).concat();
-    let model = parse_model(&text, paper.ontology()).unwrap();
+    let model = parse_model(&format!("oyster_model(2).\n{text}"), paper.ontology()).unwrap();
     let [a, b] = model.bodies().collect_array().unwrap();
     Notation::new(paper.ontology(), &model).body(&operator(paper.ontology(), a, b))
 }
@@ -183,7 +183,7 @@ fn textbook_examples_give_their_answers() {
         "owns(D, a), small(a), black(a), legs(a, 2)",
         "owns(D, b), black(b), large(b), legs(b, 4)",
     ];
-    assert_eq!(applied("D", bears, lgg), "owns(D, E), black(E), legs(E, F), F >= 2, F =< 4");
+    assert_eq!(applied("D", bears, lgg), "black(E), owns(D, E), legs(E, F), F >= 2, F =< 4");
     let chain = ["p(D, X), p(D, Y), p(Y, Z)"; 2];
     assert_eq!(applied("D", chain, |own, a, _| reduce(own, a)), "p(D, E), p(E, _)");
 }

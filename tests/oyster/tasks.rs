@@ -70,8 +70,8 @@ fn either_end_finds_the_rule_alone_and_the_trace_says_which() {
     for (without, step) in [("refinement", "% truncation"), ("lgg,truncation", "% refinement")] {
         let run = Scratch::new()
             .ok(&format!("learn fixtures/citations --check off --trace --without {without}"));
-        assert_has(&run.out, &["cites(D, E),\n    a_CxT(E, _$logic),\n    weight"]);
-        assert_has(&run.err, &[step]);
+        assert_has(&run.out, &[":-\n    cites(D, E),\n    a_CxT(E, ", "$logic),\n    weight"]);
+        assert_has(&run.err, &[step, "(1 clause, 2 literals)"]);
     }
 }
 
@@ -94,7 +94,7 @@ fn modes_determinations_and_settings_narrow_the_search() {
     assert!(!learned(":- determination(active/1, atom/3).").contains("length"));
     assert!(!learned(":- set(clauselength, 2).").contains("), "));
     scratch.write("t.b", format!("{modes}:- set(nodes, 9), set(recordfile, 'x'), induce."));
-    assert_has(&scratch.ok("inspect t.b").err, &["ignored set(nodes), set(recordfile), induce/0"]);
+    assert_has(&scratch.ok("inspect t.b").out, &["ignored set(nodes), set(recordfile), induce/0"]);
     scratch.write("t.b", format!("{modes}:- modeb(1, active(+d))."));
     scratch.refuses("learn t.b", &["t.b:6:", "recursive"]);
 }

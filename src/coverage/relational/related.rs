@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{grammar::Grammar, tree::Tree};
 use crate::coverage::Cover;
 use crate::dataset::{DocumentId, Relations};
-use crate::logic::relational::{Component, Condition, Query, TooSlow, Value};
+use crate::logic::relational::{Component, Condition, Language, Query, TooSlow, Value};
 use crate::logic::{Body, Ontology, bottom_clause};
 
 /// A bottom clause is used if it has at most so many relations, and takes at most so many proofs of
@@ -71,13 +71,17 @@ impl Related {
         (0..self.documents.len()).filter_map(|own| Some((own as u32, self.arguments(own)?)))
     }
 
-    /// A document's bottom clause, unless that is too large to work with.
+    /// A document's bottom clause, to the greatest depth at which it is small enough to work with.
     pub fn bottom(&self, ontology: &Ontology, document: usize) -> Option<&Body> {
         let Relations { database, language, .. } = &*self.relations;
         let limit = BOTTOM.min(BOTTOM_PROOFS / self.documents.len());
-        let bottom =
-            || bottom_clause(ontology, database, language, self.arguments(document)?, limit);
-        self.bottoms[document].get_or_init(bottom).as_ref()
+        let to_depth = |depth| {
+            let language = Language { depth, ..language.clone() };
+            bottom_clause(ontology, database, &language, self.arguments(document)?, limit)
+        };
+        self.bottoms[document]
+            .get_or_init(|| (1..=language.depth).map_while(to_depth).last())
+            .as_ref()
     }
 
     pub fn tree(&self) -> &Tree {

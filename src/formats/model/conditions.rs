@@ -44,7 +44,7 @@ impl<'a> Scope<'a> {
         known.copied().ok_or((term.offset, crate::formats::Cause::unexpected(expected, found)))
     }
 
-    /// Adds a test or a relation. False if the goal is neither, as one without variables.
+    /// Adds a test or a relation. False if the goal is neither.
     pub fn add(&mut self, goal: &'a Term) -> Result<bool, Mistake> {
         let number =
             |term: &Term| constant(term)?.number().ok_or_else(|| term.instead_of("a number"));
@@ -72,9 +72,7 @@ impl<'a> Scope<'a> {
                 )
             }
             (name, arguments)
-                if name.contains(char::is_alphanumeric)
-                    && arguments.len() <= MAX_ARITY
-                    && goal.variables().next().is_some() =>
+                if name.contains(char::is_alphanumeric) && arguments.len() <= MAX_ARITY =>
             {
                 Condition::Relation(
                     name.into(),

@@ -18,7 +18,7 @@ const MAX_CONDITIONS: usize = 1_000;
 
 /// Reads the text of a model file. Its errors have the path `model`.
 pub fn parse_model(text: &str, ontology: &Ontology) -> Result<Model, Error> {
-    let reader = Reader { ontology, model: Model::default() };
+    let reader = Reader { ontology, model: Model::default(), version: 1 };
     let model = parse(text).and_then(|sentences| reader.read(&sentences));
     model.map_err(|mistake| located(Path::new("model"), text, mistake))
 }
@@ -51,6 +51,7 @@ pub(super) fn is_reserved(head: &Term) -> bool {
 struct Reader<'a> {
     ontology: &'a Ontology,
     model: Model,
+    version: u32,
 }
 
 impl Reader<'_> {
@@ -111,7 +112,10 @@ impl Reader<'_> {
     fn declare(&mut self, fact: &Term) -> Result<(), Mistake> {
         match fact.parts() {
             ("oyster_model", [version]) => match version.name()?.parse() {
-                Ok(1..=MODEL_VERSION) => Ok(()),
+                Ok(declared @ 1..=MODEL_VERSION) => {
+                    self.version = declared;
+                    Ok(())
+                }
                 _ => Err(version.instead_of(&format!(
                     "format version {MODEL_VERSION}; a later one needs a newer oyster"
                 ))),
@@ -174,7 +178,10 @@ impl Reader<'_> {
                 ("true", []) => {}
                 ("pinned", []) => pinned = true,
                 ("borrowed", []) => borrowed = true,
-                _ if scope.add(goal)? && goals.len() <= MAX_CONDITIONS => {}
+                // In a model that does not say it is first-order, a ground goal is a slip, as `wieght(2)`.
+                _ if (self.version > 1 || goal.variables().next().is_some())
+                    && scope.add(goal)?
+                    && goals.len() <= MAX_CONDITIONS => {}
                 _ if goals.len() > MAX_CONDITIONS => {
                     let what = "the number of goals in a first-order clause";
                     return Err((goal.offset, Cause::Limit { what, limit: MAX_CONDITIONS }));

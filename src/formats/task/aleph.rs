@@ -12,8 +12,8 @@ use crate::logic::relational::{Direction, Language, MAX_ARITY, Mode, Place};
 pub(super) const RECURSION: &str =
     "the task asks for recursive clauses, which oyster does not learn";
 /// Declarations that change nothing here.
-const HARMLESS: [&str; 7] =
-    ["dynamic", "discontiguous", "multifile", "op", "use_module", "style_check", "table"];
+const HARMLESS: [&str; 6] =
+    ["discontiguous", "multifile", "op", "use_module", "style_check", "table"];
 const COMPARISONS: [&str; 8] = ["=", "==", "=:=", "<", ">", "=<", ">=", "is"];
 /// What else the rules for a comparison are made of.
 const GUARDS: [&str; 10] =

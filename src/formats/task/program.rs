@@ -108,6 +108,10 @@ impl Program {
                         files.items()
                     }
                     ("", _) => goal.items(),
+                    ("dynamic", _) => {
+                        goal.subterms().for_each(|own| self.declare(own));
+                        &[]
+                    }
                     _ => {
                         self.directives.push((goal.clone(), number));
                         &[]
@@ -122,6 +126,16 @@ impl Program {
         drop(parser);
         self.sources[number] = source;
         Ok(())
+    }
+
+    /// If the term is `name/arity`, makes that a relation, though it may get no facts.
+    fn declare(&mut self, indicator: &Term) {
+        if let ("/", [name, arity]) = indicator.parts()
+            && let (Ok(name), Ok(Ok(arity @ ..=MAX_ARITY))) =
+                (name.name(), arity.name().map(str::parse))
+        {
+            self.database.declare(&name.into(), arity);
+        }
     }
 
     /// `text` is a buffer.
@@ -202,16 +216,7 @@ impl Program {
             self.rules.get(&(own.name.clone(), own.arity)).into_iter().flat_map(|own| &own.clauses);
         let places = places.into_iter().enumerate().map(|(position, place)| {
             let is_bound = clauses.clone().all(|(Sentence { head, goals, .. }, _)| {
-                head.parts().1[position].variables().all(|variable| {
-                    goals.iter().find(|goal| goal.variables().contains(&variable)).is_some_and(
-                        |goal| match goal.parts() {
-                            ("is" | "=", [result, _]) => result.variable() == Some(variable),
-                            (name, arguments) => {
-                                self.database.find(&name.into(), arguments.len()).is_some()
-                            }
-                        },
-                    )
-                })
+                head.parts().1[position].variables().all(|variable| self.binds(goals, variable))
             });
             Place {
                 direction: if position > 0 && is_bound {
@@ -223,6 +228,17 @@ impl Program {
             }
         });
         Mode { relation, places: places.collect() }
+    }
+
+    /// Whether the first of the goals to name the variable gives it a value.
+    fn binds(&self, goals: &[Term], variable: &str) -> bool {
+        let first = goals.iter().find(|goal| goal.variables().contains(&variable));
+        first.is_some_and(|goal| match goal.parts() {
+            ("," | "->", both) => self.binds(both, variable),
+            (";", either) => either.chunks(1).all(|own| self.binds(own, variable)),
+            ("is" | "=", [result, _]) => result.variable() == Some(variable),
+            (name, arguments) => self.database.find(&name.into(), arguments.len()).is_some(),
+        })
     }
 }
 

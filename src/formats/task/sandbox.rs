@@ -71,11 +71,8 @@ impl<'a> Sandbox<'a> {
     fn goal(&mut self, goal: &Term) -> Result<Term, Mistake> {
         let ((name, arguments), signature) = (goal.parts(), signature(goal));
         let new = |name: &str, arguments| Term::compound(goal.offset, name, arguments);
-        let has_facts = self
-            .program
-            .database
-            .find(&signature.0, signature.1)
-            .is_some_and(|own| !self.program.database.relation(own).is_empty());
+        let declared = self.program.database.find(&signature.0, signature.1);
+        let has_facts = declared.is_some_and(|own| !self.program.database.relation(own).is_empty());
         Ok(match (name, arguments) {
             ("," | ";" | "->", [_, _, ..]) | ("\\+" | "once", [_]) => {
                 new(name, arguments.iter().map(|own| self.goal(own)).try_collect()?)
@@ -105,7 +102,7 @@ impl<'a> Sandbox<'a> {
             _ if PURE.split(' ').contains(&&*format!("{name}/{}", arguments.len())) => goal.clone(),
             _ if PRINTING.contains(&name) => new("true", Vec::new()),
             _ => {
-                self.undefined.push((signature, goal.offset));
+                self.undefined.extend(declared.is_none().then_some((signature, goal.offset)));
                 new("fail", Vec::new())
             }
         })
