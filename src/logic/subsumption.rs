@@ -1,5 +1,7 @@
 //! The generality order on bodies, and coverage of documents.
 
+use std::collections::BTreeSet;
+
 use itertools::{Itertools, izip};
 
 use super::relational::{Argument, Condition, Test, Variable};
@@ -15,32 +17,56 @@ pub fn subsumes(ontology: &Ontology, general: &Body, specific: &Body) -> bool {
         && (!general.is_relational() || {
             let specific = specific.conditions().collect_vec();
             let mut components = general.components().iter();
-            components.all(|own| matches(ontology, own.conditions(), &specific, &mut Vec::new()))
+            components
+                .all(|own| matches(ontology, own.conditions(), &specific, &mut Vec::new()).is_ok())
         })
 }
 
-/// Whether `theta` can be extended so that each condition follows from `specific`. It has a term for
-/// each local variable so far, since those are numbered as they appear.
+/// Extends `theta` so that each condition follows from `specific`. It has a term for each local
+/// variable so far, since those are numbered as they appear.
+///
+/// A failure names the variables whose terms caused it, so that the search can jump back to them.
 fn matches(
     ontology: &Ontology,
     general: &[Condition],
     specific: &[Condition],
     theta: &mut Vec<Argument>,
-) -> bool {
-    let Some((first, rest)) = general.split_first() else { return true };
+) -> Result<(), BTreeSet<usize>> {
+    let Some((first, rest)) = general.split_first() else { return Ok(()) };
     let known = theta.len();
-    match first {
-        Condition::Test(variable, high) => {
+    let mut conflict = BTreeSet::from_iter(first.variables().filter_map(|own| match own {
+        Variable::Local(number) => Some(number),
+        Variable::Head(_) => None,
+    }));
+    for condition in specific {
+        theta.truncate(known);
+        if follows(ontology, first, condition, theta) {
+            match matches(ontology, rest, specific, theta) {
+                Err(later) if later.last() >= Some(&known) => conflict.extend(later),
+                result => return result,
+            }
+        }
+    }
+    conflict.retain(|&own| own < known);
+    Err(conflict)
+}
+
+/// Whether `general` follows from one condition, once `theta` has terms for its new variables.
+fn follows(
+    ontology: &Ontology,
+    general: &Condition,
+    specific: &Condition,
+    theta: &mut Vec<Argument>,
+) -> bool {
+    match (general, specific) {
+        (Condition::Test(variable, high), _) => {
             let term = match *variable {
                 Variable::Local(number) => theta[number].clone(),
                 head => Argument::Variable(head),
             };
-            tests_of(&term, specific).any(|low| low.implies(ontology, high))
-                && matches(ontology, rest, specific, theta)
+            tests_of(&term, std::slice::from_ref(specific)).any(|low| low.implies(ontology, high))
         }
-        Condition::Relation(name, arguments) => specific.iter().any(|condition| {
-            let Condition::Relation(other, terms) = condition else { return false };
-            theta.truncate(known);
+        (Condition::Relation(name, arguments), Condition::Relation(other, terms)) => {
             (name, arguments.len()) == (other, terms.len())
                 && izip!(arguments, terms).all(|(argument, term)| match *argument {
                     Argument::Variable(Variable::Local(number)) => {
@@ -49,8 +75,8 @@ fn matches(
                     }
                     _ => argument == term,
                 })
-                && matches(ontology, rest, specific, theta)
-        }),
+        }
+        _ => false,
     }
 }
 

@@ -195,3 +195,13 @@ fn categories_are_invented_over_constants_and_over_sorts() {
     let sorts = ["cites(D, P), a_CxT(P, _$c1)", "cites(D, P), a_CxT(P, _$c2)"];
     assert_eq!(applied("D", sorts, fold), "cites(D, E), a_CxT(E, _$any([c1, c2]))");
 }
+
+#[test]
+fn a_failure_is_not_retried_for_every_choice_that_has_no_part_in_it() {
+    let siblings = (0..30).map(|own| format!("p(X, Y{own}), q(Y{own}, Z{own})")).join(", ");
+    let body = format!("p(D, X), {siblings}, p(X, W), r(W, V), s(V)");
+    assert_eq!(
+        applied("D", [&body; 2], |own, a, _| reduce(own, a)),
+        "p(D, E), p(E, F), q(F, _), p(E, G), r(G, H), s(H)"
+    );
+}
