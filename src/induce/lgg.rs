@@ -1,8 +1,9 @@
 //! The lgg as an operator of the search.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::{operator::Operator, round::Round};
+use crate::logic::relational::{Condition, Symbol};
 use crate::logic::{Body, asymmetric_lgg, lgg};
 
 /// Takes the [`lgg`] with a second example, or of two clauses.
@@ -15,8 +16,8 @@ const PARTNERS: usize = 4;
 const RELATIONAL_PARTNERS: usize = 6;
 /// The most conditions of a clause that is tried on all examples.
 const TRIED: usize = 20;
-/// Plotkin's lgg grows with the product of two clauses' lengths, and reducing it is NP-hard.
-const PRODUCT: usize = 64;
+/// Plotkin's lgg has a literal for each pair of one predicate, and reducing it is NP-hard.
+const PAIRS: usize = 12;
 
 impl Operator for Lgg {
     fn name(&self) -> &'static str {
@@ -46,7 +47,8 @@ impl Operator for Lgg {
     fn merge(&self, a: &Body, b: &Body, round: &mut Round) -> Option<Body> {
         let (ontology, index) = (round.ontology(), round.sample().index());
         if a.is_relational() || b.is_relational() {
-            return (a.len() * b.len() <= PRODUCT).then(|| lgg(ontology, a, b));
+            let pairs = iproduct!(predicates(a), predicates(b)).filter(|(a, b)| a == b);
+            return (pairs.count() <= PAIRS).then(|| lgg(ontology, a, b));
         }
         Some(index.lgg_of_bodies(a, b).unwrap_or_else(|| lgg(ontology, a, b)))
     }
@@ -61,6 +63,11 @@ impl Operator for Lgg {
         round.drawn = examples;
         Some(index.lowest(&common).with(body.components().to_vec()))
     }
+}
+
+fn predicates(body: &Body) -> Vec<Symbol> {
+    let name = |own| if let Condition::Relation(name, _) = own { Some(name) } else { None };
+    body.conditions().filter_map(name).collect()
 }
 
 /// Takes the [`asymmetric_lgg`] with drawn examples: with any while it is too long to try on the
