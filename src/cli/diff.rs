@@ -37,7 +37,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<()> {
-        let dataset = self.data.read(Labels::Unused)?;
+        let dataset = self.data.for_models([&self.old, &self.new])?.read(Labels::Unused)?;
         let (ontology, nobody) = (dataset.ontology(), UserModel::default());
         let models = [
             self.data.read_model(&self.old, &dataset)?,

@@ -30,11 +30,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn run(self) -> Result<()> {
-        let (data, port) = (&self.input.data, self.port.unwrap_or(0));
+        let (data, port) =
+            (&self.input.data.for_models([&self.input.model])?, self.port.unwrap_or(0));
         let files = data.files()?;
-        let feedback = files.feedback.or_else(|| {
-            Some(data.folder.as_ref().filter(|_| data.task().is_none())?.join("feedback.tsv"))
-        });
+        let feedback = files.feedback.or_else(|| Some(data.dataset_folder()?.join("feedback.tsv")));
         let feedback = feedback.as_deref().filter(|&path| path != "-");
         let storage = Storage::new(&self.input.model, feedback, files.reading)?;
         let dataset = data.read_with_queries(Labels::Optional)?;

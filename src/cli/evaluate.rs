@@ -6,7 +6,7 @@ use std::{path::PathBuf, sync::Arc, time::Instant};
 use anyhow::Result;
 use clap::Args;
 use indexmap::IndexMap;
-use itertools::{Itertools, chain, iproduct};
+use itertools::{Itertools, chain, iproduct, izip};
 use rayon::prelude::*;
 
 use super::destination::{Overwriting, write};
@@ -14,8 +14,8 @@ use super::input::{Data, Labels, Users};
 use super::output::Cell::{self, Count, Text};
 use super::output::{Format, say};
 use super::{contender::Contender, progress::Meter, protocol::Splitting};
-use crate::dataset::Dataset;
-use crate::experiment::{Predictor, Tested};
+use crate::dataset::{Dataset, Schema};
+use crate::experiment::{Predictor, Tested, confusion, macro_f1};
 use crate::formats::{sign, tsv_row};
 use crate::model::Decision;
 use crate::random::stream;
@@ -30,6 +30,9 @@ const BASELINES: [(&str, Predictor); 2] =
 /// A row for each user, and a last row `all` with the means. After the measures come their 95%
 /// confidence intervals, and the measures of the majority class and of one clause a like. The last
 /// column counts the tested labels that a saved model may have been learned from.
+///
+/// For a table each user is a class. Accuracy is that over all classes, the mean F1 is macro-F1, and the
+/// columns `predicted_CLASS` are the confusion matrix.
 #[derive(Args)]
 #[command(after_help = "Examples:
   oyster evaluate fixtures/library --folds 10
@@ -68,8 +71,9 @@ struct Summary {
 }
 
 impl Evaluate {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let start = Instant::now();
+        self.data = self.data.for_models(&self.model)?;
         let test = self.splitting.test.as_deref();
         if let Some(path) = &self.save_predictions {
             let named = [&self.model, &self.contender.predictions].into_iter().flatten().cloned();
@@ -99,12 +103,12 @@ impl Evaluate {
             labels: own.predictions.len(),
             seen: self.seen(&dataset, user, own),
             measures: own.measures(),
-            intervals: own.tally().intervals(&mut stream(self.contender.settings.seed, user)),
+            intervals: own.intervals(&mut stream(self.contender.settings.seed, user)),
             baselines: baselines
                 .each_ref()
                 .map(|b| b.get(user).map(Tested::measures).unwrap_or_default()),
         });
-        self.print(tested.keys(), summaries.collect())
+        self.print(&tested, summaries.collect(), dataset.schema.as_ref())
     }
 
     fn seen(&self, dataset: &Dataset, user: &str, tested: &Tested) -> usize {
@@ -142,11 +146,14 @@ impl Evaluate {
         Ok((Predictor::Model(model.into()), vec![Split { training, test }]))
     }
 
-    fn print<'a>(
+    fn print(
         &self,
-        users: impl Iterator<Item = &'a String>,
+        tested: &IndexMap<String, Tested>,
         summaries: Vec<Summary>,
+        schema: Option<&Schema>,
     ) -> Result<()> {
+        let (classes, matrix) =
+            schema.map(|own| (&own.classes[..], confusion(own, tested))).unwrap_or_default();
         let uncertain = Measure::ALL.into_iter().filter(|measure| measure.is_of_predictions());
         let untimed = Measure::UNTIMED;
         let mut columns = chain!(
@@ -155,10 +162,23 @@ impl Evaluate {
             iproduct!(BASELINES.map(|(name, _)| name), untimed)
                 .map(|(name, m)| format!("{name}_{}", m.name())),
         );
-        let mut table =
-            self.format.table(&format!("user labels {} training_labels", columns.join(" ")))?;
-        let overall = Summary::of_all(&summaries);
-        for (user, row) in users.map(String::as_str).zip(&summaries).chain([("all", &overall)]) {
+        let mut table = self.format.table_with(
+            &format!("user labels {} training_labels", columns.join(" ")),
+            classes.iter().map(|own| format!("predicted_{own}")),
+        )?;
+        let mut overall = Summary::of_all(&summaries);
+        if let Some(first) = summaries.first().filter(|_| schema.is_some()) {
+            // Classes are no sample of users: they share their rows, and the accuracy over all of them.
+            (overall.labels, overall.seen) = (first.labels, first.seen);
+            overall.intervals = first.intervals.clone();
+            overall.intervals.retain(|&own, _| own == Measure::Accuracy || summaries.len() == 1);
+        }
+        for (user, row) in
+            tested.keys().map(String::as_str).zip(&summaries).chain([("all", &overall)])
+        {
+            let counts = classes.iter().position(|own| own == user).map(|own| &matrix[own]);
+            let counts = (0..classes.len())
+                .map(|own| counts.map_or(Cell::Empty, |counts| Count(counts[own])));
             let values = chain!(
                 Measure::ALL.map(|measure| row.measures.get(&measure).copied()),
                 iproduct!(uncertain.clone(), 0..2)
@@ -166,12 +186,20 @@ impl Evaluate {
                 iproduct!(&row.baselines, untimed).map(|(baseline, m)| baseline.get(m).copied()),
             );
             table.row(
-                &chain!([Text(user), Count(row.labels)], values.map(Cell::from), [Count(row.seen)])
-                    .collect_vec(),
+                &chain!(
+                    [Text(user), Count(row.labels)],
+                    values.map(Cell::from),
+                    [Count(row.seen)],
+                    counts
+                )
+                .collect_vec(),
             )?;
         }
         table.finish()?;
         overall.say(summaries.len());
+        if schema.is_some() {
+            say_confusion(classes, &matrix);
+        }
         Ok(())
     }
 }
@@ -226,6 +254,21 @@ impl Summary {
             );
         }
     }
+}
+
+fn say_confusion(classes: &[String], matrix: &[Vec<usize>]) {
+    let width = classes.iter().map(|own| own.chars().count()).fold(8, usize::max).min(40);
+    let line = |first: &str, cells: Vec<String>| {
+        say!(
+            "{first:<width$.width$}{}",
+            cells.iter().map(|own| format!(" {own:>width$.width$}")).join("")
+        );
+    };
+    say!("\nThe confusion matrix, with a row for each true class:");
+    line("", classes.to_vec());
+    izip!(classes, matrix)
+        .for_each(|(class, row)| line(class, row.iter().map(usize::to_string).collect()));
+    say!("Macro-F1 is {:.3}.", macro_f1(matrix));
 }
 
 fn predictions_table(dataset: &Dataset, tested: &IndexMap<String, Tested>) -> String {

@@ -79,7 +79,7 @@ impl Export {
             let inputs = chain(self.data.paths()?, [path.clone()]);
             self.overwriting.verify_file(output, inputs.collect())?;
         }
-        let dataset = self.data.read(Labels::Unused)?;
+        let dataset = self.data.for_models([path])?.read(Labels::Unused)?;
         let (model, ontology) = (self.data.read_model(path, &dataset)?, dataset.ontology());
         write(
             self.output.as_deref(),

@@ -1,25 +1,27 @@
 //! The arguments that name a dataset and a model.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use itertools::Itertools;
 
-use super::{output::say, reading::ReadingFlags, summary};
-use crate::dataset::Dataset;
-use crate::formats::{DatasetFiles, ModelFile, Note, TaskFiles, read_text};
+use super::{output::say, reading::ReadingFlags, summary, table::TableFlags};
+use crate::dataset::{Dataset, Feedback};
+use crate::formats::{DatasetFiles, ModelFile, Note, TableFile, TaskFiles, read_text};
 use crate::model::{Decision, Model, UserModel};
 use crate::prolog::Background;
 use crate::taxonomy::Unknown;
 
 const MAX_RULES_BYTES: usize = 1 << 28;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Data")]
 pub struct Data {
     /// Folder with documents.tsv and feedback.tsv, and optionally categories.tsv, types.tsv,
-    /// relations.tsv and queries.tsv; or a task: Aleph's NAME.b, Popper's folder, or an RDF file
+    /// attributes.tsv, relations.tsv and queries.tsv; or an attribute table in CSV, TSV or ARFF; or a task:
+    /// Aleph's NAME.b, Popper's folder, or an RDF file
     #[arg(value_name = "DATA", required_unless_present = "documents", help_heading = None::<&str>)]
     pub folder: Option<PathBuf>,
     /// Taxonomy of categories: a table of category, parent, label?, keywords?, a path list, SKOS,
@@ -38,6 +40,9 @@ pub struct Data {
     /// Table of relation, from, to
     #[arg(long, value_name = "FILE")]
     relations: Option<PathBuf>,
+    /// Table of document, and a column for each number or nominal value
+    #[arg(long, value_name = "FILE")]
+    attributes: Option<PathBuf>,
     /// With an RDF file: the individuals that are positive examples, one a line
     #[arg(long, value_name = "FILE", requires = "negatives")]
     positives: Option<PathBuf>,
@@ -56,6 +61,11 @@ pub struct Data {
     inference_limit: u32,
     #[command(flatten)]
     pub reading: ReadingFlags,
+    #[command(flatten)]
+    table: TableFlags,
+    /// The labels of a table of test rows, once that has been read.
+    #[arg(skip)]
+    test_rows: OnceLock<Feedback>,
 }
 
 /// What a command does with the feedback table.
@@ -84,13 +94,37 @@ impl Data {
         })
     }
 
+    /// The attribute table, if DATA is a file that is no task.
+    pub fn table(&self) -> Option<TableFile> {
+        let is_file = |path: &PathBuf| path == Path::new("-") || path.exists() && !path.is_dir();
+        let path = self.folder.clone().filter(|own| is_file(own) && self.task().is_none())?;
+        let (categories, reading) = (self.categories.clone(), self.reading.get());
+        Some(TableFile { path, categories, reading, ..self.table.get() })
+    }
+
+    /// DATA, if it is the folder of a dataset.
+    pub fn dataset_folder(&self) -> Option<&Path> {
+        self.folder.as_deref().filter(|_| self.task().is_none() && self.table().is_none())
+    }
+
+    pub fn test_rows(&self) -> Option<&Feedback> {
+        self.test_rows.get()
+    }
+
+    /// The same data, of which a table is read as that of these models was.
+    pub fn for_models(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self> {
+        let mut data = self.clone();
+        for path in paths.into_iter().filter(|_| self.table().is_some()) {
+            match (&mut data.table.known, ModelFile::read(path.as_ref())?.schema()?) {
+                (Some(known), Some(other)) => known.extend(other),
+                (known, other) => *known = known.take().or(other),
+            }
+        }
+        Ok(data)
+    }
+
     pub fn files(&self) -> Result<DatasetFiles> {
-        let found = self
-            .folder
-            .as_deref()
-            .filter(|_| self.task().is_none())
-            .map(DatasetFiles::in_folder)
-            .transpose()?;
+        let found = self.dataset_folder().map(DatasetFiles::in_folder).transpose()?;
         let found = found.unwrap_or_default();
         Ok(DatasetFiles {
             categories: self.categories.clone().or(found.categories),
@@ -98,6 +132,7 @@ impl Data {
             documents: self.documents.clone().or(found.documents),
             feedback: self.feedback.clone().or(found.feedback),
             relations: self.relations.clone().or(found.relations),
+            attributes: self.attributes.clone().or(found.attributes),
             queries: if self.queries.is_empty() { found.queries } else { self.queries.clone() },
             reading: self.reading.get(),
         })
@@ -118,8 +153,37 @@ impl Data {
     pub fn read_for_test(&self, labels: Labels, test: Option<&Path>) -> Result<Dataset> {
         match self.task() {
             Some(task) => noting(|notes| self.read_task(&task, labels, test, notes)),
+            None if let Some(table) = self.table() => {
+                noting(|notes| self.read_table(&table, labels, test, notes))
+            }
             None => self.read_with_queries(labels),
         }
+    }
+
+    fn read_table(
+        &self,
+        table: &TableFile,
+        labels: Labels,
+        test: Option<&Path>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Dataset> {
+        let others = DatasetFiles { categories: None, ..self.files()? }.paths();
+        ensure!(
+            others.chain(self.background.clone()).next().is_none(),
+            "an attribute table takes no other file than --categories"
+        );
+        let (dataset, test_rows) = table.read(test, notes)?;
+        let (path, schema) = (table.path.display(), dataset.schema.clone().unwrap_or_default());
+        ensure!(
+            labels != Labels::Needed || !dataset.feedback.is_empty(),
+            "name the column of the classes with --target COLUMN; {path} has: {:.300}",
+            schema.columns.keys().join(", ")
+        );
+        if let Some(test) = test {
+            ensure!(!test_rows.is_empty(), "{} has no column '{}'", test.display(), schema.target);
+            _ = self.test_rows.set(test_rows);
+        }
+        Ok(dataset)
     }
 
     fn read_task(
@@ -146,6 +210,13 @@ impl Data {
         labels: Labels,
         notes: &mut Vec<Note>,
     ) -> Result<Dataset> {
+        if let Some(table) = self.table() {
+            return self.read_table(&table, labels, None, notes);
+        }
+        ensure!(
+            self.table == TableFlags::default(),
+            "--target and the kinds of columns are for an attribute table, and DATA is none"
+        );
         if let Some(task) = self.task() {
             return self.read_task(&task, labels, None, notes);
         }
@@ -192,6 +263,7 @@ impl Data {
                 .files()?
                 .paths()
                 .chain(self.background.clone())
+                .chain(self.table().map(|own| own.path))
                 .chain(test.map(Path::to_owned))
                 .collect(),
         })
@@ -238,11 +310,11 @@ impl ModelAndData {
     }
 
     pub fn read(&self, labels: Labels) -> Result<(Model, Dataset)> {
-        self.with_model(self.data.read(labels)?)
+        self.with_model(self.data.for_models([&self.model])?.read(labels)?)
     }
 
     pub fn read_with_queries(&self, labels: Labels) -> Result<(Model, Dataset)> {
-        self.with_model(self.data.read_with_queries(labels)?)
+        self.with_model(self.data.for_models([&self.model])?.read_with_queries(labels)?)
     }
 
     fn with_model(&self, dataset: Dataset) -> Result<(Model, Dataset)> {

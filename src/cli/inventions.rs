@@ -35,7 +35,7 @@ pub struct Inventions {
 
 impl Inventions {
     pub fn run(self) -> Result<()> {
-        let dataset = self.input.data.read(Labels::Optional)?;
+        let dataset = self.input.data.for_models([&self.input.model])?.read(Labels::Optional)?;
         let file = ModelFile::read(&self.input.model)?;
         let mut model = self.input.data.model(&file, &dataset)?;
         let ontology = dataset.ontology();

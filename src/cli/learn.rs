@@ -55,7 +55,7 @@ impl Learn {
     pub fn run(self) -> Result<()> {
         let start = Instant::now();
         let learner = self.ablations.restrict(self.settings.learner()?);
-        let dataset = self.data.read_with_queries(Labels::Needed)?;
+        let dataset = self.data.for_models(&self.from)?.read_with_queries(Labels::Needed)?;
         let dataset = self.ablations.simplify(Cow::Owned(dataset));
         let file = self.from.as_deref().map(ModelFile::read).transpose()?;
         let from = file.as_ref().map(|file| self.data.model(file, &dataset)).transpose()?;

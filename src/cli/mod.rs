@@ -33,6 +33,7 @@ mod search;
 mod settings;
 mod split;
 mod summary;
+mod table;
 mod taxonomy;
 mod verdicts;
 

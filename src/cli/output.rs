@@ -56,12 +56,23 @@ pub struct Table {
 impl Format {
     /// Starts a table with these columns, which spaces separate.
     pub fn table(&self, columns: &str) -> Result<Table> {
+        self.table_with(columns, [])
+    }
+
+    /// The same with further columns, whose names may be any text.
+    pub fn table_with(
+        &self,
+        columns: &str,
+        more: impl IntoIterator<Item = String>,
+    ) -> Result<Table> {
+        let columns = Vec::from_iter(columns.split(' ').map(str::to_owned).chain(more));
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         match self.json {
             true => write!(out, "[")?,
-            false => writeln!(out, "{}", columns.replace(' ', "\t"))?,
+            false => {
+                writeln!(out, "{}", itertools::join(columns.iter().map(|own| tsv_cell(own)), "\t"))?
+            }
         }
-        let columns = columns.split(' ').map(str::to_owned).collect();
         Ok(Table { out, columns, json: self.json, is_empty: true })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use indexmap::IndexMap;
 
@@ -11,15 +11,18 @@ use super::output::Cell::{Count, Number, Text};
 use super::output::Format;
 use super::verdicts::Verdicts;
 use crate::coverage::Index;
-use crate::dataset::Document;
+use crate::dataset::{Dataset, Document, Schema};
 use crate::formats::{read_pairs, sign};
-use crate::model::{Judgement, UserModel};
+use crate::model::{Decision, Judgement, UserModel};
 use crate::taxonomy::Unknown;
 
 /// Score documents for users
 ///
 /// Columns: user, document, score (the probability of a like), verdict (+ or -), and how many
 /// pinterest and ninterest clauses cover the document.
+///
+/// For the rows of a table, unless --user names a class: row, class (the most likely), and the
+/// probability p_CLASS of each.
 #[derive(Args)]
 #[command(after_help = "Examples:
   oyster predict model.pl fixtures/library --user ann
@@ -46,6 +49,15 @@ impl Predict {
         let decision = self.verdicts.decision()?;
         let (model, dataset) = self.input.read(Labels::for_verdicts(decision))?;
         let users = self.of_aspect(self.users.of(&model)?)?;
+        if let Some(schema) = model.schema.as_ref().filter(|_| {
+            dataset.schema.is_some() && self.pairs.is_none() && self.users.names.is_empty()
+        }) {
+            ensure!(
+                decision == Decision::default(),
+                "the most likely class has no policy or threshold; name a class with --user"
+            );
+            return self.classify(schema, &dataset, &users);
+        }
         let policies =
             Vec::from_iter(users.keys().map(|user| decision.policy(dataset.labels(user))));
         let chosen = |user: &str| match self.users.includes(user) {
@@ -80,6 +92,30 @@ impl Predict {
                 let mut judged = dataset.documents().zip(model.judge_all(&index));
                 judged.try_for_each(|(document, judgement)| row(number, document, judgement))?;
             }
+        }
+        table.finish()
+    }
+
+    fn classify(
+        &self,
+        schema: &Schema,
+        dataset: &Dataset,
+        classes: &IndexMap<&str, UserModel>,
+    ) -> Result<()> {
+        let index = Index::of_all(dataset);
+        let judged: IndexMap<_, _> = classes
+            .iter()
+            .map(|(&class, own)| (class, Vec::from_iter(own.judge_all(&index))))
+            .collect();
+        let columns = schema.classes.iter().map(|class| format!("p_{class}"));
+        let mut table = self.format.table_with("row class", columns)?;
+        for Document { id, name, .. } in dataset.documents() {
+            let distribution =
+                schema.distribution(|class| Some(judged.get(class)?[id.index()].score()));
+            let class = &schema.classes[Schema::most_likely(&distribution)];
+            table.row(&Vec::from_iter(
+                [Text(name), Text(class)].into_iter().chain(distribution.into_iter().map(Number)),
+            ))?;
         }
         table.finish()
     }

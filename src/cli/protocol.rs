@@ -22,7 +22,7 @@ pub struct Splitting {
     #[arg(long, value_name = "SHARE", value_parser = share, group = "protocol")]
     pub holdout: Option<f64>,
     /// Test on this table of feedback, whose (user, document) pairs are kept out of training; or
-    /// on a task's examples: NAME.f with NAME.n, or a .pl file of pos and neg
+    /// on a task's examples: NAME.f with NAME.n, or a .pl file of pos and neg; or on the rows of a second attribute table
     #[arg(long, value_name = "FILE", group = "protocol")]
     pub test: Option<PathBuf>,
     /// Cut each user's training labels to this many, at random
@@ -43,6 +43,7 @@ impl Splitting {
             {
                 Protocol::Given(test)
             }
+            (Some(_), _) if let Some(test) = data.test_rows() => Protocol::Given(test.clone()),
             (Some(path), _) => Protocol::Given(noting(|notes| {
                 read_feedback(
                     path,
@@ -59,7 +60,7 @@ impl Splitting {
 
     pub fn splits(&self, data: &Data, dataset: &Dataset, seed: u64) -> Result<Vec<Split>> {
         let protocol = self.protocol(data, dataset)?;
-        let splits = protocol.split(&dataset.feedback, seed);
+        let splits = protocol.split_dataset(dataset, seed);
         let size = |feedback: &Feedback| feedback.values().map(Vec::len).sum::<usize>();
         let offered = match &protocol {
             Protocol::Given(test) => size(test),

@@ -5,7 +5,7 @@ use clap::Args;
 use super::input::share;
 use crate::formats::{ROLES, Reading};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadingFlags {
     /// The column that plays a role, such as user=userId; can be repeated. ROLE= says that none does

@@ -10,7 +10,7 @@ use super::columns::{Column, Columns};
 use super::{Cover, FactId, Lists, Related};
 use crate::dataset::{Dataset, DocumentId};
 use crate::logic::{Body, Fact, Literal, Ontology};
-use crate::taxonomy::Concept;
+use crate::taxonomy::{Concept, Type};
 
 /// The facts that hold of some documents, generalized in every way, each with those documents.
 ///
@@ -135,12 +135,19 @@ impl Index {
     }
 
     pub(crate) fn feature_ids(&self, support: usize) -> Vec<FactId> {
-        self.columns.distinct(support.max(2))
+        let mut facts = self.columns.distinct(support.max(2));
+        facts.retain(|&fact| self.allows(self.fact(fact).ty));
+        facts
     }
 
-    /// Whether a fact holds of every document.
+    /// Whether a clause may name this type.
+    pub(crate) fn allows(&self, ty: Type) -> bool {
+        self.related.as_ref().is_none_or(|own| own.relations.language.allows(ty))
+    }
+
+    /// Whether a fact says nothing: it holds of every document, or lacks a type that it needs.
     pub(crate) fn is_vacuous(&self, fact: FactId) -> bool {
-        self.column(fact).support == self.columns.documents
+        self.column(fact).support == self.columns.documents || !self.allows(self.fact(fact).ty)
     }
 
     /// All documents.

@@ -3,6 +3,7 @@
 mod audit;
 mod queries;
 mod relations;
+mod schema;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub use audit::Problem;
 pub use queries::QueryLog;
 pub(crate) use queries::WordId;
 pub use relations::{Mismatch, Relations, Target};
+pub use schema::{Kind, Schema};
 
 /// A document's place in its [`Dataset`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,6 +78,8 @@ pub struct Dataset {
     pub aspects: IndexSet<String>,
     /// What each user searched for.
     pub queries: QueryLog,
+    /// What the columns mean, if the documents are the rows of an attribute table.
+    pub schema: Option<Schema>,
     relations: Option<Arc<Relations>>,
 }
 
@@ -91,7 +95,7 @@ impl Dataset {
     /// A dataset with no documents yet.
     pub fn new(ontology: Ontology) -> Self {
         let (documents, feedback, aspects, queries) = Default::default();
-        Self { ontology, documents, feedback, aspects, queries, relations: None }
+        Self { ontology, documents, feedback, aspects, queries, schema: None, relations: None }
     }
 
     /// The taxonomies of types and categories.
@@ -109,6 +113,7 @@ impl Dataset {
             feedback: self.feedback.clone(),
             aspects: self.aspects.clone(),
             queries: self.queries.clone(),
+            schema: self.schema.clone(),
             ..Self::new(ontology)
         };
         for Document { name, title, facts, .. } in self.documents() {
@@ -126,6 +131,11 @@ impl Dataset {
     /// The background knowledge, if there is any.
     pub fn relations(&self) -> Option<&Arc<Relations>> {
         self.relations.as_ref()
+    }
+
+    /// Takes the background knowledge out, to be changed and [set](Dataset::relate) again.
+    pub fn take_relations(&mut self) -> Option<Relations> {
+        self.relations.take().map(Arc::unwrap_or_clone)
     }
 
     /// What its documents are examples of, if it is a task.

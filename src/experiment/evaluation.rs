@@ -1,6 +1,6 @@
 //! Testing a way of predicting on labels that it has not seen.
 
-use std::time::Instant;
+use std::{collections::BTreeMap, time::Instant};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -13,6 +13,7 @@ use crate::formats::{OutsidePrediction, OutsidePredictions};
 use crate::learn::{LearnError, Learner};
 use crate::logic::Body;
 use crate::model::{Clause, Decision, Head, Model, Policy, UserModel, base_rate, logit};
+use crate::random::Random;
 use crate::taxonomy::Unknown;
 use crate::validation::{Measure, Measures, PairedTest, Prediction, Split, Tally};
 
@@ -70,6 +71,8 @@ pub struct Tested {
     pub predictions: Vec<(DocumentId, Prediction)>,
     /// The sizes and times of the models.
     models: Vec<(Measure, f64)>,
+    /// For a class of a table: whether each row was given to its own class, whichever that is.
+    pub(super) hits: Option<Vec<bool>>,
 }
 
 impl Tested {
@@ -78,9 +81,33 @@ impl Tested {
         Tally::new(self.predictions.iter().map(|&(_, prediction)| prediction))
     }
 
+    /// The 95% intervals of the measures of the predictions.
+    pub fn intervals(&self, random: &mut Random) -> BTreeMap<Measure, [f64; 2]> {
+        let mut intervals = self.tally().intervals(random);
+        let overall = self
+            .of_all_classes()
+            .and_then(|own| own.intervals(random).remove_entry(&Measure::Accuracy));
+        intervals.extend(overall);
+        intervals
+    }
+
+    /// A tally whose accuracy is that over all classes, since one class against the rest flatters.
+    fn of_all_classes(&self) -> Option<Tally> {
+        let hits = self.hits.as_ref()?.iter();
+        Some(Tally::new(hits.map(|&verdict| Prediction {
+            fold: 0,
+            score: verdict.into(),
+            verdict,
+            liked: true,
+        })))
+    }
+
     /// The measures of the predictions, and the means of those of the models.
     pub fn measures(&self) -> Measures {
         let mut measures = self.tally().measures();
+        measures.extend(
+            self.of_all_classes().and_then(|own| own.measures().remove_entry(&Measure::Accuracy)),
+        );
         for (measure, values) in self.models.iter().copied().into_group_map() {
             measures.insert(measure, values.iter().sum::<f64>() / values.len() as f64);
         }
@@ -142,6 +169,7 @@ impl Predictor {
             }
         }
         users.sort_by_cached_key(|user, _| dataset.feedback.get_index_of(user));
+        dataset.schema.iter().for_each(|schema| super::classes::decide(schema, &mut users));
         if users.is_empty() { Err(EvaluationError::NoTest) } else { Ok(users) }
     }
 
@@ -203,6 +231,7 @@ impl Case<'_> {
                 (Measure::Clauses, model.clauses.len() as f64),
                 (Measure::Literals, model.literals() as f64),
             ],
+            hits: None,
         }
     }
 
@@ -223,7 +252,7 @@ impl Case<'_> {
                 }
             }
         });
-        Ok(Tested { predictions: predictions.try_collect()?, models: Vec::new() })
+        Ok(Tested { predictions: predictions.try_collect()?, ..Tested::default() })
     }
 
     fn prediction(&self, label: &Label, score: f64, verdict: bool) -> (DocumentId, Prediction) {

@@ -16,6 +16,7 @@
 //! ```
 
 mod ablation;
+mod classes;
 mod evaluation;
 mod expert;
 mod planting;
@@ -24,6 +25,7 @@ mod world;
 mod world_spec;
 
 pub use ablation::{Ablation, coarsened};
+pub use classes::{confusion, macro_f1};
 pub use evaluation::{EvaluationError, Predictor, Tested};
 pub use results::{Comparison, Condition, Results, Row};
 pub use world::{World, WorldError};

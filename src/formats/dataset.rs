@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Cause, Error, Note, Notes, Reading, read_feedback, read_queries, read_taxonomy};
-use super::{documents::read_documents, relations::read_relations};
+use super::{attributes::read_attributes, documents::read_documents, relations::read_relations};
 use crate::dataset::Dataset;
 use crate::logic::Ontology;
 
@@ -25,6 +25,8 @@ pub struct DatasetFiles {
     pub feedback: Option<PathBuf>,
     /// One row a fact about two objects.
     pub relations: Option<PathBuf>,
+    /// One row a document, with a column for each number or nominal value.
+    pub attributes: Option<PathBuf>,
     /// Query logs, or folders of users' text files.
     pub queries: Vec<PathBuf>,
     /// How they are read.
@@ -60,6 +62,7 @@ impl DatasetFiles {
             documents: find("documents")?,
             feedback: find("feedback")?,
             relations: find("relations")?,
+            attributes: find("attributes")?,
             queries: find("queries")?.into_iter().collect(),
             ..Self::default()
         })
@@ -67,7 +70,14 @@ impl DatasetFiles {
 
     /// The files that are named.
     pub fn paths(self) -> impl Iterator<Item = PathBuf> {
-        let tables = [self.categories, self.types, self.documents, self.feedback, self.relations];
+        let tables = [
+            self.categories,
+            self.types,
+            self.documents,
+            self.feedback,
+            self.relations,
+            self.attributes,
+        ];
         tables.into_iter().flatten().chain(self.queries)
     }
 
@@ -87,6 +97,9 @@ impl DatasetFiles {
         };
         if let Some(path) = &self.relations {
             read_relations(path, reading, &mut dataset)?;
+        }
+        if let Some(path) = &self.attributes {
+            read_attributes(path, reading, &mut dataset, notes)?;
         }
         if let Some(path) = &self.feedback {
             let mut aspects = Default::default();

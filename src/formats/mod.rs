@@ -1,6 +1,7 @@
 //! Readers and writers for datasets, taxonomies and models.
 
 mod amendment;
+mod attributes;
 mod dataset;
 mod dataset_writer;
 mod documents;
@@ -24,6 +25,7 @@ mod texts;
 mod wordnet;
 
 pub use amendment::{Ratings, amended_feedback};
+pub use attributes::TableFile;
 pub use dataset::DatasetFiles;
 pub use dataset_writer::{dataset_tables, feedback_table};
 pub(crate) use dataset_writer::{sign, tsv_row};

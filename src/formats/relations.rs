@@ -18,6 +18,14 @@ pub(super) enum Object {
 }
 
 impl Object {
+    /// As Prolog writes it.
+    pub fn text(self) -> String {
+        match self {
+            Self::Name(name) => portable_atom(&name),
+            Self::Number(number) => number,
+        }
+    }
+
     pub fn parsed(text: &str) -> Self {
         match (text.parse::<i64>(), text.parse::<f64>()) {
             (Ok(integer), _) => Self::Number(integer.to_string()),
@@ -57,7 +65,16 @@ pub(super) fn read_relations(
 }
 
 /// Gives the dataset these relations, and the language that suits them.
-pub(super) fn relate(dataset: &mut Dataset, mut rows: Vec<(String, String, Object)>) {
+pub(super) fn relate(dataset: &mut Dataset, rows: Vec<(String, String, Object)>) {
+    dataset.relate(relations(dataset, rows));
+}
+
+/// The documents as objects, without a relation yet.
+pub(super) fn unrelated(dataset: &Dataset) -> Relations {
+    relations(dataset, Vec::new())
+}
+
+fn relations(dataset: &Dataset, mut rows: Vec<(String, String, Object)>) -> Relations {
     let mut database = Database::default();
     // Sorted, so that the order of rows has no say in what is learned.
     dataset
@@ -68,11 +85,7 @@ pub(super) fn relate(dataset: &mut Dataset, mut rows: Vec<(String, String, Objec
     rows.dedup();
     for (name, from, to) in rows {
         let relation = database.declare(&name.into(), 2);
-        let to = match to {
-            Object::Name(name) => portable_atom(&name),
-            Object::Number(number) => number,
-        };
-        let row = [portable_atom(&from), to].map(|text| database.intern(&text));
+        let row = [portable_atom(&from), to.text()].map(|text| database.intern(&text));
         database.insert(relation, &row);
     }
     let arguments = dataset
@@ -81,14 +94,14 @@ pub(super) fn relate(dataset: &mut Dataset, mut rows: Vec<(String, String, Objec
         .collect_vec();
     let language =
         Language::inferred(&database, &arguments, &Vec::from_iter(0..database.relations().len()));
-    dataset.relate(Relations {
+    Relations {
         database,
         language,
         arguments,
         target: None,
         derived: Vec::new(),
         rules: String::new(),
-    });
+    }
 }
 
 /// The table of a dataset's relations; that of a task has no rows.

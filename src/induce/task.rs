@@ -34,6 +34,7 @@ impl Task<'_> {
         let cover = self.sample.index().cover(&body);
         let is_true_alone = self.sample.leaning(cover.ones()) == Some(head);
         let is_allowed = (1..=*max_literals).contains(&body.len())
+            && body.sorts().all(|literal| self.sample.index().allows(literal.ty))
             && !body.inventions().any(|class| rejected.contains(class))
             && !self.is_pinned(head, &cover)
             && (is_true_alone || !self.is_strict);

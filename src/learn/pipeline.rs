@@ -72,7 +72,9 @@ impl Learner {
         deadline: Deadline,
     ) -> Result<(Vec<Outcome>, Option<Pooled>), LearnError> {
         let chosen = self.chosen(everyone)?;
+        // The classes of a table have the same labels, so there is nothing to borrow.
         let is_pooled = self.borrow != Borrow::Off
+            && dataset.schema.is_none()
             && everyone.len() > SUPPORT
             && !matches!(self.goal, Goal::Consistent);
         // Under the uniform prior, so that nobody's queries reach another's model.
@@ -160,6 +162,7 @@ impl Learner {
         for (user, own) in IndexMap::<_, _>::from_iter(users) {
             model.insert(ontology, user, own)?;
         }
+        dataset.schema.iter().for_each(|own| model.describe(ontology, own.clone()));
         Ok(model)
     }
 

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Head, UserModel};
-use crate::dataset::Target;
+use crate::dataset::{Kind, Schema, Target};
+use crate::logic::relational::{Condition, Test};
 use crate::logic::{Body, Class, Ontology};
 use crate::taxonomy::Unknown;
 
@@ -57,6 +58,8 @@ pub struct Model {
     pub background: Option<String>,
     /// The predicate that the clauses define, if they are a task's.
     pub target: Option<Target>,
+    /// The classes and columns, if the clauses are about the rows of a table.
+    pub schema: Option<Schema>,
     /// Invented categories that relearning must not invent again.
     pub rejected: BTreeSet<Class>,
     users: IndexMap<String, UserModel>,
@@ -129,13 +132,30 @@ impl Model {
     /// A model without users, which keeps the names and rejections that a person chose.
     pub fn choices(&self, ontology: &Ontology) -> Self {
         let (background, rejected) = (self.background.clone(), self.rejected.clone());
-        let mut choices =
-            Self { background, rejected, target: self.target.clone(), ..Self::default() };
+        let mut choices = Self {
+            background,
+            rejected,
+            target: self.target.clone(),
+            schema: self.schema.clone(),
+            ..Self::default()
+        };
         for (name, definition) in self.chosen_names(ontology) {
             // The names are free, as they were in this model.
             _ = choices.define(ontology, name, definition.clone());
         }
         choices
+    }
+
+    /// Keeps of a table's schema the ids, and the columns that the clauses use.
+    pub fn describe(&mut self, ontology: &Ontology, mut schema: Schema) {
+        let used = self.bodies().flat_map(Body::conditions).filter_map(|own| match own {
+            Condition::Relation(name, _) => Some(name.to_string()),
+            Condition::Test(_, Test::Sort(own)) => Some(ontology.types.id(own.ty).to_owned()),
+            Condition::Test(..) => None,
+        });
+        let used = BTreeSet::from_iter(used);
+        schema.columns.retain(|name, kind| *kind == Kind::Id || used.contains(name));
+        self.schema = Some(schema);
     }
 
     /// Each user's model, in the order of insertion.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-use crate::dataset::{Feedback, Label};
+use crate::dataset::{Dataset, Feedback, Label};
 use crate::random::{Random, stream};
 
 /// How each user's labels are divided. All labels of one user on one document stay together.
@@ -30,17 +30,45 @@ pub struct Split {
 impl Protocol {
     /// The splits. A user's share in them depends only on their own labels and the seed.
     pub fn split(&self, feedback: &Feedback, seed: u64) -> Vec<Split> {
+        self.split_by(feedback, |label| label.liked, |user| stream(seed, &format!("split {user}")))
+    }
+
+    /// The same for a dataset's labels, except that all classes of a table get the same rows.
+    pub fn split_dataset(&self, dataset: &Dataset, seed: u64) -> Vec<Split> {
+        if dataset.schema.is_none() {
+            return self.split(&dataset.feedback, seed);
+        }
+        let mut classes = vec![None; dataset.documents().len()];
+        for (class, labels) in dataset.feedback.values().enumerate() {
+            labels
+                .iter()
+                .filter(|own| own.liked)
+                .for_each(|own| classes[own.document.index()] = Some(class));
+        }
+        self.split_by(
+            &dataset.feedback,
+            |label| classes[label.document.index()],
+            |_| stream(seed, "split rows"),
+        )
+    }
+
+    fn split_by<S: Ord>(
+        &self,
+        feedback: &Feedback,
+        stratum: impl Fn(&Label) -> S,
+        random: impl Fn(&str) -> Random,
+    ) -> Vec<Split> {
         let count = if let Self::Folds(folds) = *self { folds.max(1).into() } else { 1 };
         let mut splits = vec![Split::default(); count];
         for (user, labels) in feedback {
             let labels = labels.iter().filter(|label| label.weight > 0.0).copied();
             let labels = labels.sorted_by_key(|label| (label.document, label.liked)).collect_vec();
             let documents = labels.chunk_by(|a, b| a.document == b.document).collect_vec();
-            let liked = documents.iter().map(|labels| labels[0].liked).collect_vec();
-            let random = &mut stream(seed, &format!("split {user}"));
+            let strata = documents.iter().map(|labels| stratum(&labels[0])).collect_vec();
+            let random = &mut random(user);
             let fold_of = match self {
-                Self::Folds(_) => stratified_folds(&liked, count, random),
-                Self::HoldOut(share) => deal(&liked, random, |rank| {
+                Self::Folds(_) => deal(&strata, random, |rank| rank % count),
+                Self::HoldOut(share) => deal(&strata, random, |rank| {
                     let due = |rank: usize| (rank as f64 * share).round();
                     usize::from(due(rank + 1) == due(rank))
                 }),
@@ -73,8 +101,12 @@ impl Protocol {
 impl Split {
     /// Cuts each user's training labels to a random few. A smaller cut is part of a larger one.
     pub fn cut(mut self, labels: usize, seed: u64) -> Self {
+        let documents = |own: &Vec<Label>| own.iter().map(|label| label.document).collect_vec();
+        let first = self.training.keys().next().cloned();
+        // Users with the same documents, as the classes of a table, keep the same ones.
+        let first = first.filter(|_| self.training.values().map(documents).all_equal());
         for (user, training) in &mut self.training {
-            training.shuffle(&mut stream(seed, &format!("cut {user}")));
+            training.shuffle(&mut stream(seed, &format!("cut {}", first.as_ref().unwrap_or(user))));
             training.truncate(labels.max(1));
         }
         self
@@ -93,12 +125,12 @@ pub fn stratified_folds(liked: &[bool], folds: usize, random: &mut Random) -> Ve
     deal(liked, random, |rank| rank % folds.max(1))
 }
 
-/// Shuffles the items, puts dislikes before likes, and gives each the fold of its rank.
-fn deal(liked: &[bool], random: &mut Random, fold: impl Fn(usize) -> usize) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..liked.len());
+/// Shuffles the items, sorts them by their strata, and gives each the fold of its rank.
+fn deal(strata: &[impl Ord], random: &mut Random, fold: impl Fn(usize) -> usize) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..strata.len());
     order.shuffle(random);
-    order.sort_by_key(|&item| liked[item]);
-    let mut fold_of = vec![0; liked.len()];
+    order.sort_by_key(|&item| &strata[item]);
+    let mut fold_of = vec![0; strata.len()];
     order.into_iter().enumerate().for_each(|(rank, item)| fold_of[item] = fold(rank));
     fold_of
 }

@@ -204,9 +204,7 @@ impl<'a> Loaded<'a> {
         work: impl Fn(&Dataset, Vec<Split>) -> Result<T>,
     ) -> Result<T> {
         match self {
-            Self::Files(dataset, protocol) => {
-                work(dataset, protocol.split(&dataset.feedback, seed))
-            }
+            Self::Files(dataset, protocol) => work(dataset, protocol.split_dataset(dataset, seed)),
             Self::World(spec) => {
                 let world = WorldSpec { seed, ..(*spec).clone() }.generate()?;
                 work(

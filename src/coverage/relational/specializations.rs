@@ -145,7 +145,11 @@ impl<'a> Specializations<'a> {
         }
         if own.place.direction != Direction::Constant && database.all_sorts().len() > 0 {
             let sorts = rows().flat_map(|(example, value)| {
-                database.sorts(value).iter().map(move |&own| (example, own))
+                database
+                    .sorts(value)
+                    .iter()
+                    .filter(|own| grammar.relations.language.allows(own.ty))
+                    .map(move |&own| (example, own))
             });
             tests.extend(
                 self.grouped(sorts)

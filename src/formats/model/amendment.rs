@@ -120,6 +120,11 @@ fn entries<'a>(model: &'a Model, dataset: &Dataset) -> Entries<'a> {
         [fact("oyster_model", format!("oyster_model({}).", version(model)))],
         notation.target().map(|own| fact("target", own)),
         model
+            .schema
+            .iter()
+            .flat_map(super::schema::facts)
+            .map(|(kind, name, text)| Entry { name: Some(name), ..fact(kind, text) }),
+        model
             .background
             .iter()
             .map(|own| fact("background", format!("background({}).", Atom(own)))),

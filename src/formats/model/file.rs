@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::reader::{parse, parse_model};
 use super::writer::{is_coverage, model_text};
 use super::{amendment::amended, checksum::has_valid_checksum};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Schema};
+use crate::formats::syntax::{Sentence, located};
 use crate::formats::{Error, files};
 use crate::logic::Ontology;
 use crate::model::Model;
@@ -40,6 +41,22 @@ impl ModelFile {
     /// The [background](Model::background) that it states, whose concepts the ontology must have.
     pub fn background(&self) -> Option<String> {
         self.text.contains("background").then(|| self.subjects(&["background"]).pop())?
+    }
+
+    /// The [schema](Model::schema) that it states, by which the table has to be read first.
+    pub fn schema(&self) -> Result<Option<Schema>, Error> {
+        let mut schema = None;
+        let declare = |sentence: &Sentence| match sentence.head.parts() {
+            (functor @ ("classes" | "column"), arguments)
+                if let Some(both) = arguments.as_array() =>
+            {
+                super::schema::declare(schema.get_or_insert_default(), functor, both)
+            }
+            _ => Ok(()),
+        };
+        let read = parse(&self.text).and_then(|sentences| sentences.iter().try_for_each(declare));
+        read.map_err(|mistake| located(&self.path, &self.text, mistake))?;
+        Ok(schema)
     }
 
     /// Its users; none if it has a mistake of syntax.

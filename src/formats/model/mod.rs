@@ -6,6 +6,7 @@ mod conditions;
 mod file;
 mod json;
 mod reader;
+mod schema;
 mod writer;
 
 pub use checksum::with_checksum;
@@ -19,5 +20,12 @@ const MODEL_VERSION: u32 = 2;
 
 /// The lowest version of the format that can hold a model.
 fn version(model: &crate::model::Model) -> u32 {
-    if model.target.is_some() || model.bodies().any(|body| body.is_relational()) { 2 } else { 1 }
+    if model.target.is_some()
+        || model.schema.is_some()
+        || model.bodies().any(|body| body.is_relational())
+    {
+        2
+    } else {
+        1
+    }
 }

@@ -43,9 +43,12 @@ pub(super) fn is_reserved(head: &Term) -> bool {
     matches!(
         head.parts(),
         ("oyster_model" | "background" | "rejected", [_])
-            | ("bias" | "invented" | "target", [_, _])
+            | ("bias" | "invented" | "target" | "classes" | "column", [_, _])
             | ("pinterest" | "ninterest", _)
-    ) && !matches!(head.parts(), ("target", [Term { shape: Shape::Variable(_), .. }, _]))
+    ) && !matches!(
+        head.parts(),
+        ("target" | "classes" | "column", [Term { shape: Shape::Variable(_), .. }, _])
+    )
 }
 
 struct Reader<'a> {
@@ -61,11 +64,17 @@ impl Reader<'_> {
         }
         // Definitions first, so that a clause may stand above those that it uses.
         let (declarations, rest): (Vec<_>, Vec<_>) = (sentences.iter()).partition(|s| {
-            matches!(s.head.parts().0, "oyster_model" | "background" | "invented" | "target")
-                && s.goals.is_empty()
+            matches!(
+                s.head.parts().0,
+                "oyster_model" | "background" | "invented" | "target" | "classes" | "column"
+            ) && s.goals.is_empty()
         });
         for Sentence { head, .. } in declarations {
             self.declare(head)?;
+        }
+
+        if self.model.schema.as_ref().is_some_and(|own| own.classes.is_empty()) {
+            return Err((0, Cause::unexpected("a fact classes/2 beside column/2", "none")));
         }
 
         let mut users = IndexMap::<&str, (Option<f64>, Vec<Clause>)>::new();
@@ -126,6 +135,11 @@ impl Reader<'_> {
                 self.model.target = Some(Target { name: predicate.name()?.into(), arity });
                 Ok(())
             }
+            (functor @ ("classes" | "column"), arguments)
+                if let Some(both) = arguments.as_array() =>
+            {
+                super::schema::declare(self.model.schema.get_or_insert_default(), functor, both)
+            }
             ("background", [file]) => {
                 self.model.background = Some(file.name()?.to_owned());
                 Ok(())
@@ -152,7 +166,9 @@ impl Reader<'_> {
                 let defined = self.model.define(self.ontology, new.name()?, definition);
                 defined.map_err(|error| (new.offset, error.into()))
             }
-            _ => Err(fact.instead_of("oyster_model/1, background/1, target/2 or invented/2")),
+            _ => Err(fact.instead_of(
+                "oyster_model/1, background/1, target/2, classes/2, column/2 or invented/2",
+            )),
         }
     }
 

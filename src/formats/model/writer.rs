@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::version;
+use super::{schema, version};
 use crate::dataset::Dataset;
 use crate::model::{Clause, Model, UserModel};
 use crate::prolog::{Atom, Notation};
@@ -13,6 +13,7 @@ pub fn model_text(model: &Model, dataset: &Dataset) -> String {
     let notation = Notation::new(dataset.ontology(), model);
     let mut text = format!("oyster_model({}).\n", version(model));
     text.extend(notation.target().map(|own| own + "\n"));
+    text.extend(model.schema.iter().flat_map(schema::facts).map(|own| own.2 + "\n"));
     if let Some(name) = &model.background {
         text += &format!("background({}).\n", Atom(name));
     }

@@ -17,6 +17,10 @@ impl Table<'_> {
                 self.header = (0..self.cells.width().min(MAX_COLUMNS))
                     .map(|i| self.cells.get(i).to_owned())
                     .collect();
+                // With no column to look for, the header is the first row that a delimiter splits.
+                if required.is_empty() && self.cells.len() < 2 {
+                    continue;
+                }
                 let missing = required
                     .iter()
                     .filter(|role| matches!(self.position(role), Ok(None)))
@@ -64,10 +68,14 @@ impl Table<'_> {
         position.is_some_and(|position| position < self.width)
     }
 
-    /// The names and the current cells of the columns that play no role.
+    /// The names and the current cells of all columns.
+    pub fn all(&self) -> impl Iterator<Item = (&str, &str)> {
+        (0..self.width).map(|position| (self.header[position].as_str(), self.cells.get(position)))
+    }
+
+    /// The same of those that play no role.
     pub fn others(&self) -> impl Iterator<Item = (&str, &str)> {
-        let others = (0..self.width).filter(|position| !self.taken.contains(position));
-        others.map(|position| (self.header[position].as_str(), self.cells.get(position)))
+        self.all().enumerate().filter(|own| !self.taken.contains(&own.0)).map(|own| own.1)
     }
 
     pub(super) fn position(&self, role: Role) -> Result<Option<usize>, Error> {
@@ -105,7 +113,7 @@ impl Table<'_> {
 }
 
 /// Letter case, spaces, dashes and underscores make no difference to a column's name.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+pub fn is_same_name(a: &str, b: &str) -> bool {
     let letters =
         |name| str::chars(name).filter(|c| !" _-".contains(*c)).flat_map(char::to_lowercase);
     letters(a).eq(letters(b))

@@ -4,6 +4,7 @@ mod header;
 mod json_lines;
 mod rows;
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Cause, Error, Reading, files};
+pub(super) use header::is_same_name;
 pub use rows::tsv_cell;
 use rows::{Cells, Dialect, Rows};
 
@@ -25,6 +27,14 @@ pub(super) type Role<'a> = &'a [&'a str];
 /// A column's position; `None` for an optional column that is absent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Column(Option<usize>);
+
+/// Whether a cell is empty, or has what pandas, R, Excel, SQL or Weka write for a missing value.
+pub(super) fn is_missing(cell: &str) -> bool {
+    matches!(
+        cell,
+        "" | "?" | "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "NULL" | "null" | r"\N"
+    )
+}
 
 /// A cursor over TSV, CSV or JSON Lines.
 pub(super) struct Table<'a> {
@@ -141,11 +151,7 @@ impl<'a> Table<'a> {
     pub fn number(&self, column: Column, range: RangeInclusive<f64>) -> Result<Option<f64>, Error> {
         let number = match self.get(column) {
             "" => return Ok(None),
-            // Where semicolons delimit, it is because the comma is the decimal point.
-            cell if self.dialect.is_some_and(|dialect| dialect.delimiter == b';') => {
-                cell.replace(',', ".").parse()
-            }
-            cell => cell.parse(),
+            cell => self.with_decimal_point(cell).parse(),
         };
         match number {
             Ok(number) if range.contains(&number) => Ok(Some(number)),
@@ -155,6 +161,13 @@ impl<'a> Table<'a> {
                 Err(self.unexpected(column, &format!("a number from {least} to {most}")))
             }
         }
+    }
+
+    /// Where semicolons delimit, it is because the comma is the decimal point.
+    pub fn with_decimal_point<'c>(&self, cell: &'c str) -> Cow<'c, str> {
+        let is_comma = self.dialect.is_some_and(|dialect| dialect.delimiter == b';');
+        let number = is_comma.then(|| cell.replace(',', "."));
+        number.filter(|own| own.parse::<f64>().is_ok()).map_or(cell.into(), Cow::Owned)
     }
 
     /// The error that a cell of the current row is not what it should be.

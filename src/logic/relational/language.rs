@@ -4,6 +4,7 @@ use itertools::{Itertools, izip};
 
 use super::condition::{Argument, Condition, Variable};
 use super::database::Database;
+use crate::taxonomy::{Concept, Type};
 
 /// A relation is followed backwards, or from another argument than its first, only if that gives at
 /// most so many answers on average.
@@ -87,12 +88,19 @@ pub struct Language {
     pub depth: usize,
     /// The most literals in a clause.
     pub max_literals: usize,
+    /// Whether a category may stand only with a type, as a table's value only with its column.
+    pub needs_types: bool,
 }
 
 impl Language {
     /// The language of these modes, to a depth of 3.
     pub fn new(head: Vec<Place>, modes: Vec<Mode>) -> Self {
-        Self { head, modes, depth: 3, max_literals: usize::MAX }
+        Self { head, modes, depth: 3, max_literals: usize::MAX, needs_types: false }
+    }
+
+    /// Whether a clause may name this type.
+    pub fn allows(&self, ty: Type) -> bool {
+        !self.needs_types || ty != Type::TOP
     }
 
     /// Those of the conditions that some mode can run, given the ones that are kept before them.

@@ -1,0 +1,166 @@
+//! A table in memory, column by column.
+
+use std::borrow::Cow;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use itertools::{Itertools, chain, izip};
+use rustc_hash::FxBuildHasher;
+
+use super::arff;
+use crate::dataset::Kind;
+use crate::formats::table::{Table, is_missing, is_same_name};
+use crate::formats::{Cause, Error, Reading, files};
+
+const MAX_CELLS: usize = 100_000_000;
+/// An ARFF file says so within so many bytes.
+const AHEAD: u64 = 1 << 16;
+const MISSING: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Column {
+    pub name: String,
+    /// What the file itself says.
+    pub declared: Option<Kind>,
+    /// The distinct values, and the line on which each first stands.
+    pub values: IndexSet<Box<str>, FxBuildHasher>,
+    pub lines: Vec<u32>,
+    cells: Vec<u32>,
+}
+
+pub(super) struct Frame {
+    pub path: PathBuf,
+    pub columns: Vec<Column>,
+}
+
+impl Column {
+    pub fn new(name: &str, declared: Option<Kind>) -> Self {
+        Self { name: name.to_owned(), declared, ..Self::default() }
+    }
+
+    fn push(&mut self, cell: Option<&str>, line: usize) {
+        let number = cell.map(plain).map(|cell| {
+            self.values.get_index_of(&*cell).unwrap_or_else(|| {
+                self.lines.push(line as u32);
+                self.values.insert_full(cell.into()).0
+            })
+        });
+        self.cells.push(number.map_or(MISSING, |own| own as u32));
+    }
+
+    /// Each row that has a value, with the position of that among the values.
+    pub fn present(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
+        let cells = self.cells.iter().enumerate().filter(|own| *own.1 != MISSING);
+        cells.map(|(row, &value)| (row, value as usize))
+    }
+}
+
+impl Frame {
+    /// Reads ARFF, or a table whose header has one of the `known` names.
+    pub fn read(path: &Path, known: &[&str]) -> Result<Self, Error> {
+        let mut frame = Self { path: path.to_owned(), columns: Vec::new() };
+        let (mut source, mut start) = (files::open(path)?, Vec::new());
+        let read = source.by_ref().take(AHEAD).read_to_end(&mut start);
+        read.map_err(|error| frame.error(None, error))?;
+        let is_arff = arff::is_arff(&start);
+        let source = Box::new(Cursor::new(start).chain(source));
+        if is_arff {
+            arff::read(source, &mut frame)?;
+        } else {
+            frame.read_delimited(source, known)?;
+        }
+        for (number, column) in izip!(1.., &mut frame.columns) {
+            if !column.name.contains(char::is_alphanumeric) {
+                // The index of pandas and the row names of R have no heading.
+                column.declared = (number == 1).then_some(Kind::Id).or(column.declared.take());
+                column.name = format!("column {number}");
+            }
+        }
+        if let Some(twice) = frame.columns.iter().map(|own| &own.name).duplicates().next() {
+            let cause = Cause::unexpected(format!("one column named '{twice}'"), "several");
+            return Err(frame.error(None, cause));
+        }
+        Ok(frame)
+    }
+
+    fn read_delimited(
+        &mut self,
+        source: Box<dyn Read + Send>,
+        known: &[&str],
+    ) -> Result<(), Error> {
+        let (reading, role) =
+            (Reading::default(), chain(&["target"], known).copied().collect_vec());
+        let opened = match known {
+            [] => Table::over(&self.path, source, &reading, []).map(|own| own.0),
+            _ => Table::over(&self.path, source, &reading, [&role]).map(|own| own.0),
+        };
+        let mut table = opened.map_err(|error| match &*error.cause {
+            Cause::MissingColumn { name, found, .. } => self.error(error.line, lack(name, found)),
+            _ => error,
+        })?;
+        self.columns = table.all().map(|(name, _)| Column::new(name, None)).collect();
+        while table.advance()? {
+            let cells = table.all().map(|(_, cell)| table.with_decimal_point(cell));
+            self.push(cells.map(|cell| Some(cell).filter(|own| !is_missing(own))), table.line())?;
+        }
+        Ok(())
+    }
+
+    /// Adds a row, which has a cell for each column.
+    pub fn push<'a>(
+        &mut self,
+        cells: impl IntoIterator<Item = Option<Cow<'a, str>>>,
+        line: usize,
+    ) -> Result<(), Error> {
+        if self.rows() * self.columns.len() > MAX_CELLS {
+            let cause = Cause::Limit { what: "the number of cells", limit: MAX_CELLS };
+            return Err(self.error(Some(line), cause));
+        }
+        izip!(&mut self.columns, cells).for_each(|(own, cell)| own.push(cell.as_deref(), line));
+        Ok(())
+    }
+
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, |own| own.cells.len())
+    }
+
+    /// The column of this name, or else of one that is spelled nearly so.
+    pub fn get(&self, name: &str) -> Option<&Column> {
+        let exact = self.columns.iter().find(|own| own.name == name);
+        exact.or_else(|| self.columns.iter().find(|own| is_same_name(&own.name, name)))
+    }
+
+    pub fn find(&self, name: &str) -> Result<&Column, Error> {
+        let names = || self.columns.iter().map(|own| own.name.clone()).collect_vec();
+        self.get(name).ok_or_else(|| self.error(None, lack(name, &names())))
+    }
+
+    pub fn error(&self, line: Option<usize>, cause: impl Into<Cause>) -> Error {
+        Error::new(&self.path, line, cause)
+    }
+}
+
+fn lack(name: &str, header: &[String]) -> Cause {
+    Cause::unexpected(
+        format!("a column named '{name}'"),
+        format!("only {:.300}", header.join(", ")),
+    )
+}
+
+/// One spelling for `1` and `1.0`, and for `true`, `True` and `TRUE`.
+pub(super) fn plain(cell: &str) -> Cow<'_, str> {
+    match cell.split_once('.') {
+        Some((whole, zeros))
+            if zeros.bytes().all(|own| own == b'0')
+                && !zeros.is_empty()
+                && whole.parse::<i64>().is_ok() =>
+        {
+            whole.into()
+        }
+        _ if ["true", "false"].iter().any(|own| cell.eq_ignore_ascii_case(own)) => {
+            cell.to_lowercase().into()
+        }
+        _ => cell.into(),
+    }
+}

@@ -1,0 +1,210 @@
+//! Attribute tables, with a row for each example and a column for each attribute.
+
+mod arff;
+mod facts;
+mod frame;
+mod kinds;
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use itertools::{Itertools, chain, izip};
+
+use super::{Cause, Error, Note, Notes, Reading, read_taxonomy, relations::unrelated};
+use crate::dataset::{Dataset, DocumentId, Feedback, Kind, Label, Schema};
+use crate::logic::{Fact, Ontology};
+use crate::taxonomy::{TOP, Taxonomy, TaxonomyBuilder, Unknown};
+pub(super) use facts::read_attributes;
+use frame::{Column, Frame};
+
+const MAX_CLASSES: usize = 100;
+
+/// A CSV, TSV, JSON Lines or ARFF file, and how to read it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TableFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// The column of the classes. Without it, only the columns that `known` has are read.
+    pub target: Option<String>,
+    /// The one class to learn, against all others.
+    pub positive: Option<String>,
+    /// Columns whose kind is not to be inferred.
+    pub kinds: Vec<(String, Kind)>,
+    /// A taxonomy of nominal values.
+    pub categories: Option<PathBuf>,
+    /// The schema of a model that is to be applied.
+    pub known: Option<Schema>,
+    /// How the taxonomy is read.
+    pub reading: Reading,
+}
+
+impl TableFile {
+    /// Reads it as a dataset with a user for each class.
+    ///
+    /// The rows of `test` become documents too, whose labels are returned apart.
+    pub fn read(
+        &self,
+        test: Option<&Path>,
+        notes: &mut Vec<Note>,
+    ) -> Result<(Dataset, Feedback), Error> {
+        let known = self.known.iter().flat_map(|own| chain([&own.target], own.columns.keys()));
+        let known = chain(&self.target, known).map(String::as_str).collect_vec();
+        let frames = chain([&*self.path], test).map(|path| Frame::read(path, &known));
+        let frames: Vec<_> = frames.try_collect()?;
+        if let Some(empty) = frames.iter().find(|own| own.rows() == 0) {
+            return Err(empty.error(None, Cause::unexpected("rows below the header", "none")));
+        }
+        let schema = self.schema(&frames[0])?;
+        let mut dataset = Dataset::new(self.ontology(&schema, &frames, notes)?);
+        let each = izip!(&frames, ["", "test "])
+            .map(|(own, prefix)| add_rows(&mut dataset, &schema, own, prefix));
+        let documents: Vec<_> = each.try_collect()?;
+
+        let mut relations = unrelated(&dataset);
+        relations.language.needs_types = true;
+        for (frame, documents) in izip!(&frames, &documents) {
+            for (name, kind) in schema.columns.iter().filter(|own| *own.1 == Kind::Numeric) {
+                let column = frame.find(name)?;
+                kinds::stray(frame, column).map_or(Ok(()), Err)?;
+                facts::relate(&mut relations, name, kind, column, |row| Some(documents[row]));
+            }
+        }
+        dataset.relate(relations);
+
+        let mut labels =
+            izip!(&frames, &documents).map(|(frame, own)| self.labels(&schema, frame, own, notes));
+        let (training, test) = (labels.next(), labels.next());
+        (dataset.feedback, dataset.schema) = (training.unwrap_or_default(), Some(schema));
+        Ok((dataset, test.unwrap_or_default()))
+    }
+
+    fn schema(&self, frame: &Frame) -> Result<Schema, Error> {
+        let mut schema = self.known.clone().unwrap_or_default();
+        if let Some(target) = &self.target {
+            let target = frame.find(target)?;
+            (schema.target, schema.classes) = (target.name.clone(), self.classes(frame, target)?);
+        }
+        let given = self.kinds.iter().map(|(name, kind)| Ok((&frame.find(name)?.name, kind)));
+        let given: IndexMap<_, _> = given.collect::<Result<_, Error>>()?;
+        let is_open = self.target.is_some() || self.known.is_none();
+        for column in frame.columns.iter().filter(|own| own.name != schema.target) {
+            let mut kind = match given.get(&column.name) {
+                Some(&kind) => kind.clone(),
+                None if is_open && !schema.columns.contains_key(&column.name) => {
+                    kinds::inferred(frame, column)?
+                }
+                None => continue,
+            };
+            if let Kind::Nominal(values) = &mut kind {
+                *values = sorted(column);
+            }
+            schema.columns.insert(column.name.clone(), kind);
+        }
+        Ok(schema)
+    }
+
+    fn classes(&self, frame: &Frame, target: &Column) -> Result<Vec<String>, Error> {
+        let (classes, name) = (sorted(target), &target.name);
+        let is_measured = classes.len() > kinds::FEW
+            && classes.iter().any(|own| kinds::number(own).is_some_and(|own| own.fract() != 0.0));
+        if is_measured || !(2..=MAX_CLASSES).contains(&classes.len()) {
+            let expected = format!("2 to {MAX_CLASSES} classes in column '{name}'");
+            let found = crate::text::count(
+                classes.len(),
+                if is_measured { "measurement" } else { "value" },
+            );
+            return Err(frame.error(None, Cause::unexpected(expected, found)));
+        }
+        match &self.positive.as_deref().map(frame::plain) {
+            Some(own) if !classes.iter().any(|class| class == own) => {
+                Err(frame
+                    .error(None, Unknown::among("class", own, classes.iter().map(String::as_str))))
+            }
+            Some(own) if classes.len() > 2 => Ok(vec![own.to_string(), format!("not {own}")]),
+            _ => Ok(classes),
+        }
+    }
+
+    /// A type for each nominal column. A value is the category of that id or label, or else a new one.
+    fn ontology(
+        &self,
+        schema: &Schema,
+        frames: &[Frame],
+        notes: &mut Vec<Note>,
+    ) -> Result<Ontology, Error> {
+        let given = self.categories.as_ref().map(|path| read_taxonomy(path, &self.reading, notes));
+        let given: Taxonomy<crate::taxonomy::Category> = given.transpose()?.unwrap_or_default();
+        let (mut types, mut categories) = (TaxonomyBuilder::default(), given.to_builder());
+        for (name, kind) in &schema.columns {
+            let Kind::Nominal(known) = kind else { continue };
+            types.edge(name, TOP);
+            let met = frames.iter().filter_map(|own| own.get(name)).flat_map(|own| &own.values);
+            for value in chain(known.iter().map(|own| &**own), met.map(|own| &**own)) {
+                if given.get(value).is_none() {
+                    categories.edge(value, TOP);
+                }
+            }
+        }
+        let acyclic = "edges to the top form no cycle";
+        Ok(Ontology {
+            types: types.build().expect(acyclic),
+            categories: categories.build().expect(acyclic),
+        })
+    }
+
+    fn labels(
+        &self,
+        schema: &Schema,
+        frame: &Frame,
+        documents: &[DocumentId],
+        notes: &mut Vec<Note>,
+    ) -> Feedback {
+        let Some(target) = frame.get(&schema.target) else { return Feedback::new() };
+        let mut own_notes = Notes::new(&frame.path);
+        for _ in target.present().count()..frame.rows() {
+            own_notes.count("rows without a class have no label", 1, &schema.target);
+        }
+        notes.extend(own_notes);
+        let positive = self.positive.as_deref().map(frame::plain);
+        let learned =
+            schema.classes.iter().filter(|&own| positive.as_ref().is_none_or(|only| only == own));
+        let labels = |class: &String| {
+            let own = target.values.get_index_of(&**class);
+            let each =
+                target.present().map(|(row, value)| Label::new(documents[row], Some(value) == own));
+            (class.clone(), each.collect())
+        };
+        learned.map(labels).collect()
+    }
+}
+
+/// Adds a document for each row. It is named by an id column that tells all rows apart, or else by its number.
+fn add_rows(
+    dataset: &mut Dataset,
+    schema: &Schema,
+    frame: &Frame,
+    prefix: &str,
+) -> Result<Vec<DocumentId>, Error> {
+    let (ontology, mut facts) = (dataset.ontology(), vec![Vec::new(); frame.rows()]);
+    for (name, _) in schema.columns.iter().filter(|own| matches!(own.1, Kind::Nominal(_))) {
+        let column = frame.find(name)?;
+        let fact = |value| {
+            Some(Fact { ty: ontology.types.get(name)?, category: ontology.categories.get(value)? })
+        };
+        let each = column.values.iter().map(|own| fact(own)).collect_vec();
+        column.present().for_each(|(row, value)| facts[row].extend(each[value]));
+    }
+    let ids =
+        schema.columns.iter().filter(|own| *own.1 == Kind::Id).filter_map(|own| frame.get(own.0));
+    let ids = { ids }.find(|own| own.values.len() == frame.rows());
+    let name =
+        |row: usize| ids.map_or_else(|| (row + 1).to_string(), |own| own.values[row].to_string());
+    let rows = facts.into_iter().enumerate();
+    Ok(rows
+        .map(|(row, facts)| dataset.classify(&format!("{prefix}{}", name(row)), facts))
+        .collect())
+}
+
+fn sorted(column: &Column) -> Vec<String> {
+    column.values.iter().map(ToString::to_string).sorted().collect()
+}
