@@ -116,7 +116,7 @@ impl Data {
         let mut data = self.clone();
         for path in paths.into_iter().filter(|_| self.table().is_some()) {
             match (&mut data.table.known, ModelFile::read(path.as_ref())?.schema()?) {
-                (Some(known), Some(other)) => known.extend(other),
+                (Some(known), Some(other)) => known.extend(other.columns),
                 (known, other) => *known = known.take().or(other),
             }
         }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, num::NonZeroUsize, time::Duration};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
-use super::metric::MetricSettings;
+use super::{input::share, metric::MetricSettings};
 use crate::borrow::{Borrow, Enlargement};
 use crate::dataset::Dataset;
 use crate::experiment::Ablation;
@@ -32,6 +32,15 @@ pub struct Settings {
     /// The most literals in a clause
     #[arg(long, value_name = "N")]
     max_literals: Option<NonZeroUsize>,
+    /// The fewest labels of its own class that a clause may cover
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_support: usize,
+    /// The least share that those may have of all labels that it covers
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
+    min_precision: f64,
+    /// Use neither this category, type, column or relation, nor anything below it; can be repeated
+    #[arg(long, value_name = "NAME")]
+    ban: Vec<String>,
     /// Which examples are kept, drawn for generalization and trusted
     #[arg(long, value_enum, default_value_t = PriorName::Knowledge)]
     prior: PriorName,
@@ -124,8 +133,11 @@ impl Settings {
                 max_clauses: limit(self.max_clauses),
                 size: self.size.map(usize::from),
                 max_literals: limit(self.max_literals),
+                min_support: self.min_support,
+                min_precision: self.min_precision,
                 ..Strategy::default()
             },
+            banned: self.ban.clone(),
             time_limit: self
                 .time_limit
                 .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),

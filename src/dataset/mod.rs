@@ -1,6 +1,7 @@
 //! Classified documents, and what users said of them.
 
 mod audit;
+mod ban;
 mod queries;
 mod relations;
 mod schema;

@@ -51,9 +51,9 @@ impl Schema {
         each.map(|own| own / sum).collect()
     }
 
-    /// Takes in the columns and values of another model of the same table.
-    pub fn extend(&mut self, other: Self) {
-        for (name, kind) in other.columns {
+    /// Takes in the columns and the nominal values that it lacks.
+    pub fn extend(&mut self, columns: IndexMap<String, Kind>) {
+        for (name, kind) in columns {
             match (self.columns.entry(name).or_insert_with(|| kind.clone()), kind) {
                 (Kind::Nominal(own), Kind::Nominal(more)) => {
                     *own = own.drain(..).merge(more).dedup().collect()

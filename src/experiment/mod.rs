@@ -21,6 +21,7 @@ mod evaluation;
 mod expert;
 mod planting;
 mod results;
+mod stability;
 mod world;
 mod world_spec;
 
@@ -28,5 +29,6 @@ pub use ablation::{Ablation, coarsened};
 pub use classes::{confusion, macro_f1};
 pub use evaluation::{EvaluationError, Predictor, Tested};
 pub use results::{Comparison, Condition, Results, Row};
+pub use stability::{Stability, stability};
 pub use world::{World, WorldError};
 pub use world_spec::WorldSpec;

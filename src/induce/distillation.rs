@@ -39,7 +39,9 @@ impl Search<'_> {
         );
         let heads = izip!(covers, members.iter()).map(|(cover, members)| {
             let head = sample.leaning(members.iter().map(|&example| example as usize))?;
-            let is_open = task.heads.contains(&head) && !task.is_pinned(head, cover);
+            let is_open = task.heads.contains(&head)
+                && !task.is_pinned(head, cover)
+                && task.is_supported(head, cover);
             (is_open && given.iter().all(|clause| clause.cover != *cover)).then_some(head)
         });
         let heads = chain(heads, given.iter().map(|clause| Some(clause.head)));

@@ -4,7 +4,7 @@ use itertools::{Itertools, izip};
 use smallvec::SmallVec;
 
 use super::{objective::Stake, operator::Operator, round::Round};
-use crate::coverage::{Cover, Node, Tree};
+use crate::coverage::{Node, Tree};
 use crate::logic::{Body, Ontology};
 
 const WIDTH: usize = 3;
@@ -54,7 +54,8 @@ fn search<'a>(tree: &'a Tree, seed: usize, round: &mut Round<'a>) -> Option<Cand
             // Refining the root adds a component.
             for (place, &part) in parent.parts.iter().chain([&&tree.root]).enumerate() {
                 let room = round.max_literals() - (literals - part.literals());
-                for (child, stake) in scored(tree.children(part), &cover, round) {
+                let stakes = round.stakes_of(tree, part, &cover);
+                for (child, &stake) in izip!(tree.children(part), &*stakes) {
                     if !child.cover[seed]
                         || child.literals() > room
                         || stake == parent.stake && place > 0
@@ -91,16 +92,6 @@ fn admit<'a>(beam: &mut Vec<Candidate<'a>>, candidate: Candidate<'a>) {
         !stakes[..stakes.len() - 1].contains(&own.stake)
     });
     beam.truncate(WIDTH);
-}
-
-/// Each node with the stake of its examples within `cover`.
-fn scored<'a>(
-    nodes: &'a [Node],
-    cover: &Cover,
-    round: &mut Round,
-) -> impl Iterator<Item = (&'a Node, Stake)> + use<'a> {
-    let stakes = round.stakes_of(nodes, cover);
-    izip!(nodes, (0..nodes.len()).map(move |own| stakes[own]))
 }
 
 fn body_of(ontology: &Ontology, tree: &Tree, Candidate { parts, .. }: &Candidate) -> Body {

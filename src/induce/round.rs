@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::objective::{Objective, Stake};
 use super::sample::Sample;
-use super::stakes::{ByteSums, Stakes};
-use crate::coverage::{Cover, FactId, Node};
+use super::stakes::{FixedStakes, Stakes};
+use crate::coverage::{Cover, FactId, Node, Tree};
 use crate::logic::{Body, Class, Ontology};
 use crate::model::Head;
 use crate::random::Random;
@@ -34,7 +34,7 @@ pub struct Round<'a> {
     known: FxHashMap<Conjunction, FxHashMap<FactId, Stake>>,
     /// And to the same nodes, which their address stands for, within the same covers.
     scored: FxHashMap<(usize, Cover), Rc<[Stake]>>,
-    sums: Option<ByteSums>,
+    fixed: Option<FixedStakes>,
     /// The example that is being generalized.
     pub(super) seed: Option<usize>,
     /// Whether its bottom clause is to be worked on. That is too slow to do for every one.
@@ -64,7 +64,7 @@ impl<'a> Round<'a> {
             drawn: Vec::new(),
             known: FxHashMap::default(),
             scored: FxHashMap::default(),
-            sums: None,
+            fixed: None,
             seed: None,
             is_thorough: false,
         }
@@ -143,11 +143,11 @@ impl<'a> Round<'a> {
         sum
     }
 
-    /// The stake of each node's examples within `cover`.
-    pub(super) fn stakes_of(&mut self, nodes: &[Node], cover: &Cover) -> Rc<[Stake]> {
-        let sums = self.sums.get_or_insert_with(|| ByteSums::new(&self.stakes));
-        let stakes = || nodes.iter().map(|node| sums.within_both(&node.cover, cover)).collect();
-        self.scored.entry((nodes.as_ptr().addr(), cover.clone())).or_insert_with(stakes).clone()
+    /// The stake of each child of a node, within `cover`.
+    pub(super) fn stakes_of(&mut self, tree: &Tree, node: &Node, cover: &Cover) -> Rc<[Stake]> {
+        let fixed = self.fixed.get_or_insert_with(|| FixedStakes::new(&self.stakes));
+        let known = self.scored.entry((std::ptr::from_ref(node).addr(), cover.clone()));
+        known.or_insert_with(|| fixed.of_children(tree, node, cover)).clone()
     }
 
     /// The `count` bodies of the highest gain, the best first.

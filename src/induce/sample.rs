@@ -162,6 +162,12 @@ impl<'a> Sample<'a> {
         cover
     }
 
+    /// The labels of the covered examples that count, and are not borrowed.
+    pub(super) fn own_labels(&self, cover: &Cover) -> impl Iterator<Item = bool> + Clone {
+        let own = self.examples[..self.documents.borrowed_from].iter().enumerate();
+        own.filter(|&(place, own)| cover[place] && own.importance > 0.0).map(|own| own.1.liked)
+    }
+
     /// The facts that hold of two examples and of one in 500, one for each distinct column, and
     /// the examples of each. A borrowed example stands for several labels, and is enough by itself.
     pub(crate) fn features(&self) -> &(Vec<FactId>, Lists) {

@@ -1,9 +1,9 @@
 //! The examples' stakes in a new clause, and their sums over covers.
 
-use itertools::izip;
+use std::{ops::AddAssign, rc::Rc};
 
 use super::objective::Stake;
-use crate::coverage::{Cover, for_both};
+use crate::coverage::{Cover, Node, Tree, for_both};
 
 /// Each example's stake in a new clause of one head.
 pub(super) struct Stakes {
@@ -23,36 +23,39 @@ impl Stakes {
     }
 }
 
-/// The summed stake of each subset of each eight examples. Making it costs as much as summing
-/// some hundred covers, and then each takes an addition a byte.
-pub(super) struct ByteSums(Vec<[[f32; 2]; 256]>);
+/// A stake in whole units. Its sums do not depend on their order, so equal covers get equal ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fixed([i64; 2]);
 
-impl ByteSums {
+impl AddAssign for Fixed {
+    fn add_assign(&mut self, Self([pull, drag]): Self) {
+        self.0 = [self.0[0] + pull, self.0[1] + drag];
+    }
+}
+
+/// The examples' stakes in fixed point.
+pub(super) struct FixedStakes {
+    each: Vec<Fixed>,
+    /// A power of two, at which no sum overflows.
+    unit: f64,
+}
+
+impl FixedStakes {
     pub fn new(Stakes { each, .. }: &Stakes) -> Self {
-        let mut tables =
-            vec![[[0.0; 2]; 256]; each.len().next_multiple_of(usize::BITS as usize) / 8];
-        for (table, stakes) in izip!(&mut tables, each.chunks(8)) {
-            for (bit, Stake { pull, drag }) in stakes.iter().enumerate() {
-                let (without, with) = table.split_at_mut(1 << bit);
-                izip!(with, &*without)
-                    .for_each(|(with, [a, b])| *with = [a + *pull as f32, b + *drag as f32]);
-            }
-        }
-        Self(tables)
+        let total: f64 = each.iter().map(|own| own.pull.abs() + own.drag.abs()).sum();
+        let unit = (total.max(1.0).log2().ceil() - 52.0).exp2();
+        let each =
+            each.iter().map(|own| Fixed([own.pull, own.drag].map(|own| (own / unit) as i64)));
+        Self { each: each.collect(), unit }
     }
 
-    pub fn within_both(&self, a: &Cover, b: &Cover) -> Stake {
-        let (mut sum, (tables, _)) =
-            (Stake::default(), self.0.as_chunks::<{ size_of::<usize>() }>());
-        for (word, tables) in izip!(a.as_slice(), b.as_slice()).map(|(a, b)| a & b).zip(tables) {
-            if word != 0 {
-                let bytes =
-                    izip!(word.to_le_bytes(), tables).map(|(byte, table)| table[usize::from(byte)]);
-                let [pull, drag] =
-                    bytes.fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
-                sum += Stake { pull: pull.into(), drag: drag.into() };
-            }
-        }
-        sum
+    /// The stake of each child of a node, within `cover`.
+    pub fn of_children(&self, tree: &Tree, node: &Node, cover: &Cover) -> Rc<[Stake]> {
+        let sums = tree.sums(node, &self.each, cover).into_iter();
+        sums.map(|Fixed([pull, drag])| Stake {
+            pull: pull as f64 * self.unit,
+            drag: drag as f64 * self.unit,
+        })
+        .collect()
     }
 }

@@ -17,6 +17,10 @@ pub struct Strategy {
     pub size: Option<usize>,
     /// The most literals in a clause.
     pub max_literals: usize,
+    /// The fewest examples of its head's class that a clause may cover.
+    pub min_support: usize,
+    /// The least share that those may have of all that it covers.
+    pub min_precision: f64,
     /// Invented categories that cost no more than given ones, and are tried in every clause.
     pub offered: Vec<Class>,
     /// Categories that must not be invented.
@@ -44,6 +48,8 @@ impl Default for Strategy {
             max_clauses: usize::MAX,
             size: None,
             max_literals: usize::MAX,
+            min_support: 0,
+            min_precision: 0.0,
             offered: Vec::new(),
             rejected: Vec::new(),
             draws: 8,

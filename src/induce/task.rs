@@ -37,6 +37,7 @@ impl Task<'_> {
             && body.sorts().all(|literal| self.sample.index().allows(literal.ty))
             && !body.inventions().any(|class| rejected.contains(class))
             && !self.is_pinned(head, &cover)
+            && self.is_supported(head, &cover)
             && (is_true_alone || !self.is_strict);
         is_allowed.then(|| {
             let length = self.sample.length(&body, offered);
@@ -50,6 +51,17 @@ impl Task<'_> {
             let alternatives = members.map(|count| count.saturating_sub(1)).sum();
             Arc::new(Hypothesis { head, body, cover, length, alternatives, is_true_alone, steps })
         })
+    }
+
+    /// Whether a clause has the support and the precision that the strategy asks for.
+    pub fn is_supported(&self, head: Head, cover: &Cover) -> bool {
+        let Strategy { min_support, min_precision, .. } = *self.strategy;
+        (min_support, min_precision) == (0, 0.0) || {
+            let labels = self.sample.own_labels(cover);
+            let (all, own) =
+                (labels.clone().count(), labels.filter(|&liked| Head::of(liked) == head).count());
+            own >= min_support && own as f64 / all as f64 >= min_precision
+        }
     }
 
     /// Whether a clause would nearly cancel a pinned one, or repeat it.

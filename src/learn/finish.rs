@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use super::choice::Choice;
 use super::fit::{Fitted, Fitter};
 use super::report::{Contradiction, Grounds, NoClauses, Source, UserReport};
-use super::{aspects, marks, setting::Method};
+use super::{aspects, forced, marks, setting::Method};
 use crate::induce::{Induced, Stop};
 use crate::model::UserModel;
 use crate::select::Validation;
@@ -22,6 +22,7 @@ pub(super) fn finish(
     if let Grounds::HeldOut(validation) = &grounds {
         calibrate(&mut induced, fitter, validation);
     }
+    forced::fit_weights(&mut induced.model, &fitter.sample);
     let is_scorecard = setting.method == Method::Distilled;
     aspects::assign(&mut induced, set, fitter.sample.index(), (&learner.strategy, is_scorecard));
     round_weights(&mut induced.model);
@@ -85,7 +86,7 @@ fn round_weights(model: &mut UserModel) {
     // Adding zero turns -0.0 into 0.0.
     let round = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
     model.bias = round(model.bias);
-    for clause in model.clauses.iter_mut().filter(|clause| !clause.pinned) {
+    for clause in model.clauses.iter_mut().filter(|clause| clause.forced || !clause.pinned) {
         clause.weight = round(clause.weight.abs()).max(0.01).copysign(clause.weight);
     }
 }

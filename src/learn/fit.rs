@@ -55,7 +55,11 @@ impl<'a> Fitter<'a> {
         let (sample, folds, predicted) = (set.sample(), set.folds(), Mutex::default());
         let start = learner.start.iter().filter_map(|own| own.model.users().get(set.user));
         let clauses = start.flat_map(|model| model.clauses.iter().cloned());
-        let (marks, earlier) = clauses.partition(|clause| overrules(clause, set, &sample));
+        let (pinned, free): (Vec<_>, Vec<_>) = clauses.partition(|own| own.pinned);
+        let (marks, clauses) = pinned.into_iter().partition(|own| overrules(own, set, &sample));
+        let mut pinned = UserModel::new(clauses);
+        super::forced::fit_weights(&mut pinned, &sample);
+        let earlier = [pinned.clauses, free].concat();
         Self { learner, set, sample, population, marks, earlier, folds, predicted }
     }
 

@@ -57,6 +57,8 @@ pub struct Learner {
     pub goal: Goal,
     /// The operators, and the limits on clauses and literals.
     pub strategy: Strategy,
+    /// The categories, types, columns and relations that no clause may use.
+    pub banned: Vec<String>,
     /// Which examples are kept, drawn for generalization and trusted.
     pub priors: Priors,
     /// The most labels to keep of each user.
@@ -86,6 +88,7 @@ impl Default for Learner {
         Self {
             goal: Goal::default(),
             strategy: Strategy::default(),
+            banned: Vec::new(),
             priors: Priors::default(),
             budget: None,
             borrow: Borrow::default(),

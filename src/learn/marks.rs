@@ -17,7 +17,7 @@ pub(super) fn overrules(clause: &Clause, set: &TrainingSet, sample: &Sample) -> 
     let agreement: f64 =
         covered.map(|own| Head::of(own.liked).sign() * clause.weight.signum()).sum();
     let is_strong = clause.weight.abs() >= clause.head.default_weight().abs();
-    clause.is_mark() || clause.pinned && is_strong && agreement < 0.0
+    clause.is_mark() || clause.pinned && !clause.forced && is_strong && agreement < 0.0
 }
 
 /// Adds the marks, in place of the clauses within them. Returns how many labels they overrule.

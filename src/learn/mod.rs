@@ -29,6 +29,7 @@ mod error;
 mod exact;
 mod finish;
 mod fit;
+mod forced;
 mod learner;
 mod marks;
 mod pipeline;

@@ -49,7 +49,9 @@ impl Learner {
         self.validate()?;
         let deadline = Deadline::after(self.time_limit);
         let searching = Deadline::after(self.time_limit.map(|limit| limit.mul_f64(SEARCHING)));
-        let learner = self.adapted_to(dataset);
+        let (banned, learner) = (self.all_banned(dataset), self.adapted_to(dataset));
+        let masked = (!banned.is_empty()).then(|| dataset.without(&banned)).transpose()?;
+        let dataset = masked.as_ref().unwrap_or(dataset);
         let (mut outcomes, pooled) = self.priors.with(dataset, |prior| {
             learner.learn_users(dataset, &everyone(feedback, self.seed), prior, searching)
         })?;
@@ -134,6 +136,14 @@ impl Learner {
             learner.strategy.rejected.extend(model.rejected.iter().cloned());
         }
         learner
+    }
+
+    /// With the categories that the start rejects one by one.
+    fn all_banned(&self, dataset: &Dataset) -> Vec<String> {
+        let rejected = self.start.iter().flat_map(|start| &start.model.rejected);
+        let given = rejected.filter(|class| !class.is_invented()).flat_map(|own| own.members());
+        let ids = given.map(|&own| dataset.ontology().categories.id(own).to_owned());
+        ids.chain(self.banned.clone()).collect()
     }
 
     /// The places of the users to learn.

@@ -66,6 +66,8 @@ pub struct Clause {
     pub weight: f64,
     /// Whether relearning must leave it as it is.
     pub pinned: bool,
+    /// Whether it is pinned but for its weight, which relearning fits.
+    pub forced: bool,
     /// Whether it rests on other users' examples more than on the user's own.
     pub borrowed: bool,
 }
@@ -79,6 +81,7 @@ impl Clause {
             body,
             weight: head.default_weight(),
             pinned: false,
+            forced: false,
             borrowed: false,
         }
     }

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Head, UserModel};
 use crate::dataset::{Kind, Schema, Target};
-use crate::logic::relational::{Condition, Test};
 use crate::logic::{Body, Class, Ontology};
 use crate::taxonomy::Unknown;
 
@@ -146,15 +145,18 @@ impl Model {
         choices
     }
 
-    /// Keeps of a table's schema the ids, and the columns that the clauses use.
+    /// Keeps a table's schema, with the values of only those columns that the clauses use.
     pub fn describe(&mut self, ontology: &Ontology, mut schema: Schema) {
-        let used = self.bodies().flat_map(Body::conditions).filter_map(|own| match own {
-            Condition::Relation(name, _) => Some(name.to_string()),
-            Condition::Test(_, Test::Sort(own)) => Some(ontology.types.id(own.ty).to_owned()),
-            Condition::Test(..) => None,
-        });
-        let used = BTreeSet::from_iter(used);
-        schema.columns.retain(|name, kind| *kind == Kind::Id || used.contains(name));
+        let used = BTreeSet::from_iter(
+            self.bodies().flat_map(Body::sorts).map(|own| ontology.types.id(own.ty)),
+        );
+        for (name, kind) in &mut schema.columns {
+            if let Kind::Nominal(values) = kind
+                && !used.contains(&**name)
+            {
+                values.clear();
+            }
+        }
         self.schema = Some(schema);
     }
 

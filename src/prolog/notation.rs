@@ -61,7 +61,10 @@ impl<'a> Notation<'a> {
         let user = self.name(user);
         let (subject, goals) = (self.subject(&clause.body), self.goals(&clause.body));
         let goals = goals.iter().format_with("", |goal, f| f(&format_args!("    {goal},\n")));
-        let marks = [(clause.pinned, "    pinned,\n"), (clause.borrowed, "    borrowed,\n")];
+        let marks = [
+            (clause.pinned, if clause.forced { "    forced,\n" } else { "    pinned,\n" }),
+            (clause.borrowed, "    borrowed,\n"),
+        ];
         let marks = marks
             .iter()
             .filter(|(has, _)| *has && self.style == Style::Paper)

@@ -43,7 +43,7 @@ impl<C: Concept> Taxonomy<C> {
     }
 
     /// For each concept, the first kept ones on the ways up from it. The top is always kept.
-    fn nearest(&self, keep: impl Fn(C) -> bool) -> Vec<Vec<C>> {
+    pub(crate) fn nearest(&self, keep: impl Fn(C) -> bool) -> Vec<Vec<C>> {
         let mut nearest = vec![vec![C::TOP]];
         for concept in self.concepts().skip(1) {
             let above = self.parents(concept).iter().flat_map(|p| &nearest[p.index()]);

@@ -80,12 +80,13 @@ impl Edit {
                 let clause = &mut model.clauses[position];
                 let body = revision.choices(ontology, &clause.body).into_iter().nth(choice);
                 clause.body = body.context("there is no such choice")?;
-                (clause.pinned, clause.borrowed) = (true, false);
+                (clause.pinned, clause.forced, clause.borrowed) = (true, false, false);
                 "changing a clause".to_owned()
             }
             Self::Pin { clause, pinned } => {
                 let position = position(&model, &clause)?;
-                model.clauses[position].pinned = pinned;
+                let clause = &mut model.clauses[position];
+                (clause.pinned, clause.forced) = (pinned, false);
                 if pinned { "pinning a clause" } else { "unpinning a clause" }.to_owned()
             }
             Self::Delete { clause } => {

@@ -1,5 +1,6 @@
 //! The integration tests, as one program so that the embedded Prolog is linked once.
 
+mod attributes;
 mod background;
 mod bad_input;
 mod boolean;

@@ -50,6 +50,11 @@ impl Link {
         self.inputs.len() == self.places.len()
     }
 
+    /// Whether it may bind its outputs in several ways.
+    pub fn is_join(&self) -> bool {
+        !self.is_determinate && !self.is_test()
+    }
+
     /// A mode as it is, with any one output bound, and with all. The outputs of a determinate mode
     /// are there anyway, to be compared.
     fn all(mode: &Mode, relations: &Relations) -> Vec<Self> {

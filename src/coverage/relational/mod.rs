@@ -3,6 +3,7 @@
 //! Nothing here depends on a label, so all rounds, prices and folds share it.
 
 mod grammar;
+mod incidence;
 mod related;
 mod scale;
 mod specializations;

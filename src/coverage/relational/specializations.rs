@@ -11,6 +11,9 @@ use super::table::{NONE, Step, Table};
 use crate::coverage::{Cover, count};
 use crate::logic::relational::{Direction, Test};
 
+/// The most relations with several answers in one component. Its proofs multiply with each.
+const JOINS: usize = 4;
+
 /// Some steps, with the nats and the literals that they add.
 #[derive(Clone, Default)]
 pub(super) struct Growth {
@@ -39,7 +42,8 @@ impl<'a> Specializations<'a> {
         all.tests(table, &Growth::default(), |own| is_open[own], |_| true);
 
         let (old, links) = (table.columns.len(), grammar.links.iter().enumerate());
-        for (number, link) in links.filter(|(_, link)| !link.is_determinate && !link.is_test()) {
+        let has_room = table.links(grammar).filter(|own| own.is_join()).count() < JOINS;
+        for (number, link) in links.filter(|(_, link)| has_room && link.is_join()) {
             for inputs in table.assignments(grammar, link, |_| true) {
                 let is_attached = inputs.iter().any(|&own| is_open[own]);
                 let partners =
@@ -204,7 +208,7 @@ impl<'a> Specializations<'a> {
             }
             _ => table.examples.len(),
         };
-        let after = table.after(self.grammar, &step, 10_000 + 32 * self.parent.len() + 2 * facts);
+        let after = table.after(self.grammar, &step, 1_000 + 32 * count(self.parent) + 2 * facts);
         self.passed_over += usize::from(after.is_none());
         Some((after?, self.grown(table, start, step)))
     }

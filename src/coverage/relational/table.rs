@@ -268,6 +268,11 @@ impl Table {
         })
     }
 
+    /// The links of its goals.
+    pub fn links<'a>(&self, grammar: &'a Grammar) -> impl Iterator<Item = &'a Link> {
+        self.goals.iter().map(|goal| &grammar.links[goal.link])
+    }
+
     /// Whether a column is a variable of the head or the component.
     pub fn is_used(&self, column: usize) -> bool {
         self.columns[column].goal.is_none_or(|goal| self.goals[goal].is_used)

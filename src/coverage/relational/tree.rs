@@ -1,13 +1,14 @@
 //! The refinements of the empty component, as a tree that grows where a search looks.
 
+use std::ops::AddAssign;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::grammar::Grammar;
 use super::specializations::{Growth, Specializations};
 use super::table::{Columns, Step, Table};
+use super::{grammar::Grammar, incidence::Incidence};
 use crate::coverage::Cover;
 use crate::logic::relational::{Condition, Value};
 
@@ -30,12 +31,14 @@ pub(crate) struct Node {
     pub cover: Cover,
     growth: Growth,
     children: OnceLock<Vec<Node>>,
+    incidence: OnceLock<Incidence>,
     conditions: OnceLock<Vec<Condition>>,
 }
 
 impl Node {
     fn new(cover: Cover, growth: Growth) -> Self {
-        Self { cover, growth, children: OnceLock::new(), conditions: OnceLock::new() }
+        let (children, incidence, conditions) = Default::default();
+        Self { cover, growth, children, incidence, conditions }
     }
 
     /// Its description length in nats.
@@ -87,6 +90,22 @@ impl Tree {
         })
     }
 
+    /// For each child of a node, the sum of the values of its examples among `within`.
+    pub fn sums<T: Copy + Default + AddAssign>(
+        &self,
+        node: &Node,
+        values: &[T],
+        within: &Cover,
+    ) -> Vec<T> {
+        let incidence = node.incidence.get_or_init(|| {
+            let covers = Vec::from_iter(self.children(node).iter().map(|own| &own.cover));
+            let incidence = Incidence::new(&covers, node.cover.len());
+            self.bytes.fetch_add(incidence.bytes(), Relaxed);
+            incidence
+        });
+        incidence.sums(values, within)
+    }
+
     pub fn conditions<'a>(&self, node: &'a Node) -> &'a [Condition] {
         node.conditions.get_or_init(|| self.table(node).conditions(&self.grammar))
     }
@@ -127,7 +146,10 @@ mod tests {
             for _ in 0..2 {
                 nodes.extend(nodes.clone().into_iter().rev().take(20).flat_map(|own| tree.children(own)));
             }
+            let ones = vec![1; tree.root.cover.len()];
             for node in nodes {
+                let sizes = tree.children(&tree.root).iter().map(|own| own.cover.intersection_count(&node.cover));
+                proptest::prop_assert_eq!(tree.sums(&tree.root, &ones, &node.cover), Vec::from_iter(sizes));
                 let body = Body::of_conditions(dataset.ontology(), tree.conditions(node).to_vec());
                 proptest::prop_assert_eq!(&index.cover(&body), &node.cover, "{:?}", body);
             }

@@ -80,26 +80,29 @@ impl TableFile {
 
     fn schema(&self, frame: &Frame) -> Result<Schema, Error> {
         let mut schema = self.known.clone().unwrap_or_default();
+        // Whether the model needs a column that is not there shows when its clauses are read.
+        schema.columns.retain(|name, kind| *kind == Kind::Ignored || frame.get(name).is_some());
         if let Some(target) = &self.target {
             let target = frame.find(target)?;
+            schema.columns.shift_remove(&target.name);
             (schema.target, schema.classes) = (target.name.clone(), self.classes(frame, target)?);
         }
         let given = self.kinds.iter().map(|(name, kind)| Ok((&frame.find(name)?.name, kind)));
         let given: IndexMap<_, _> = given.collect::<Result<_, Error>>()?;
+        let mut columns = IndexMap::new();
         let is_open = self.target.is_some() || self.known.is_none();
         for column in frame.columns.iter().filter(|own| own.name != schema.target) {
-            let mut kind = match given.get(&column.name) {
-                Some(&kind) => kind.clone(),
-                None if is_open && !schema.columns.contains_key(&column.name) => {
-                    kinds::inferred(frame, column)?
-                }
-                None => continue,
+            let kind = match (given.get(&column.name), schema.columns.get(&column.name)) {
+                (Some(&kind), _) | (None, Some(kind)) => kind.clone(),
+                (None, None) if is_open => kinds::inferred(frame, column)?,
+                (None, None) => continue,
             };
-            if let Kind::Nominal(values) = &mut kind {
-                *values = sorted(column);
-            }
-            schema.columns.insert(column.name.clone(), kind);
+            let kind =
+                if let Kind::Nominal(_) = kind { Kind::Nominal(sorted(column)) } else { kind };
+            columns.insert(column.name.clone(), kind);
         }
+        let known = std::mem::replace(&mut schema.columns, columns);
+        schema.extend(known);
         Ok(schema)
     }
 

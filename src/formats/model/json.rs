@@ -19,7 +19,7 @@ pub fn model_json(model: &Model, ontology: &Ontology) -> Value {
             "invented": model.name(&Definition::Any(class.clone())),
         })
     };
-    let clause = |Clause { head, aspect, weight, body, pinned, borrowed }: &Clause| {
+    let clause = |Clause { head, aspect, weight, body, pinned, borrowed, .. }: &Clause| {
         let literals = body.literals().iter().map(literal).collect_vec();
         let mut clause = json!({ "head": head.name(), "aspect": aspect, "weight": weight, "pinned": pinned, "borrowed": borrowed, "literals": literals });
         if body.is_relational() {

@@ -22,7 +22,11 @@ const MODEL_VERSION: u32 = 2;
 fn version(model: &crate::model::Model) -> u32 {
     if model.target.is_some()
         || model.schema.is_some()
-        || model.bodies().any(|body| body.is_relational())
+        || model
+            .users()
+            .values()
+            .flat_map(|own| &own.clauses)
+            .any(|own| own.forced || own.body.is_relational())
     {
         2
     } else {

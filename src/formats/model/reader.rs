@@ -174,7 +174,7 @@ impl Reader<'_> {
 
     fn clause(&mut self, head: Head, subject: &Term, goals: &[Term]) -> Result<Clause, Mistake> {
         let mut scope = Scope::new(self.arguments(subject)?)?;
-        let (mut stated, mut pinned, mut borrowed) = (None, false, false);
+        let (mut stated, mut pinned, mut forced, mut borrowed) = (None, false, false, false);
         for goal in goals {
             match goal.parts() {
                 ("a_CxT", [subject, literal]) => {
@@ -193,7 +193,8 @@ impl Reader<'_> {
                 }
                 ("true", []) => {}
                 ("pinned", []) => pinned = true,
-                ("borrowed", []) => borrowed = true,
+                ("forced", []) => (pinned, forced) = (true, true),
+("borrowed", []) => borrowed = true,
                 // In a model that does not say it is first-order, a ground goal is a slip, as `wieght(2)`.
                 _ if (self.version > 1 || goal.variables().next().is_some())
                     && scope.add(goal)?
@@ -203,7 +204,7 @@ impl Reader<'_> {
                     return Err((goal.offset, Cause::Limit { what, limit: MAX_CONDITIONS }));
                 }
                 _ => return Err(goal.instead_of(
-                    "a_CxT/2, a relation or test of a variable, pinned, borrowed, or one weight/1",
+                    "a_CxT/2, a relation or test of a variable, pinned, forced, borrowed, or one weight/1",
                 )),
             }
         }
@@ -211,7 +212,7 @@ impl Reader<'_> {
             Body::of_conditions(self.ontology, scope.conditions),
             stated.unwrap_or(head.default_weight()),
         );
-        Ok(Clause { weight, pinned, borrowed, ..Clause::new(head, body) })
+        Ok(Clause { weight, pinned, forced, borrowed, ..Clause::new(head, body) })
     }
 
     /// Those of a clause's example: its variable for a document, or else those of the task's atom.

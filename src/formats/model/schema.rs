@@ -10,7 +10,7 @@ use crate::prolog::Atom;
 pub(super) fn facts(schema: &Schema) -> impl Iterator<Item = (&'static str, &str, String)> {
     let list = |names: &[String]| format!("[{}]", names.iter().map(|own| Atom(own)).format(", "));
     let columns = schema.columns.iter().map(move |(name, kind)| match kind {
-        Kind::Nominal(values) => ("column", name, list(values)),
+        Kind::Nominal(values) if !values.is_empty() => ("column", name, list(values)),
         other => ("column", name, other.name().to_owned()),
     });
     let all = chain([("classes", &schema.target, list(&schema.classes))], columns);
@@ -30,8 +30,10 @@ pub(super) fn declare(
     let kind = match (&rest.shape, rest.name()) {
         (Shape::List(items, None), _) => Kind::Nominal(names(items)?),
         (_, Ok("numeric")) => Kind::Numeric,
+        (_, Ok("nominal")) => Kind::Nominal(Vec::new()),
         (_, Ok("id")) => Kind::Id,
-        _ => return Err(rest.instead_of("a list of values, numeric or id")),
+        (_, Ok("ignored")) => Kind::Ignored,
+        _ => return Err(rest.instead_of("a list of values, nominal, numeric, id or ignored")),
     };
     match (functor, kind) {
         ("column", kind) => _ = schema.columns.insert(name.name()?.to_owned(), kind),
