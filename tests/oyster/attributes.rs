@@ -33,7 +33,7 @@ fn new_rows_get_a_class_and_probabilities_that_sum_to_one() {
     assert_eq!(column(&scratch, line, "class")[..3], ["rice", "wheat", "millet"]);
     let each = ["p_millet", "p_rice", "p_wheat"].map(|own| numbers(&scratch, line, own));
     assert!((0..4).all(|row| (each.iter().map(|own| own[row]).sum::<f64>() - 1.0).abs() < 1e-12));
-    assert_has(&scratch.ok("explain m.pl new.csv --user rice --document 1").out, &["900"]);
+    assert_has(&scratch.ok("explain m.pl new.csv --user rice --document 2").out, &["400"]);
     assert_has(&scratch.ok("export m.pl new.csv --with-documents").out, &["rain('1', 900)."]);
     scratch.write("new.csv", "soil,shaded\nclay,no\n").refuses(line, &["rain/2"]);
     scratch.write("new.csv", "soil,rain\nclay,wet\n").refuses(line, &["new.csv:2:", "'wet'"]);
