@@ -66,7 +66,9 @@ def write_fold(task: str, fold: int, folder: Path) -> None:
 
 def aleph(folder: Path, settings: str) -> Outcome:
     """At the time limit, its rules so far count."""
-    (folder / "aleph.pl").write_text(ALEPH.read_text().replace("arithmetic_function(inf/0)", "true"))
+    (folder / "aleph.pl").write_text(
+        ALEPH.read_text().replace("arithmetic_function(inf/0)", "true")
+    )
     goal = (
         f"read_all(fold), set(verbosity, 0), set(record, false), {settings}, T0 is cputime,"
         f"catch(call_with_time_limit({SECONDS}, induce), time_limit_exceeded, true),"
@@ -140,7 +142,7 @@ def main(options: list[str]) -> None:
         own, best = total(ours), min(map(total, theirs.values()), key=lambda peer: peer.errors)
         results.append((own, best, mean(processes)))
         print(f"| {task} | {cells(own)} | {mean(processes):.2f} | {cells(best)} |", flush=True)
-    errors = [sum(result[side].errors for result in results) for side in (0, 1)]
+    errors = [sum(own.errors for own in side) for side in list(zip(*results, strict=True))[:2]]
     learning = geometric_mean(best.seconds / own.seconds for own, best, _ in results)
     whole = geometric_mean(best.seconds / process for _, best, process in results)
     print(f"Errors: {errors[0]:.0f} against {errors[1]:.0f}.", end=" ")

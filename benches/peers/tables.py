@@ -92,7 +92,7 @@ def seco(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple[n
     """Each class is a label. Of several the rarest wins, and of none the commonest."""
     (known, new), conditions = encoded(rows, test), Conditions()
     *rarer, default = pd.Series(classes).value_counts(ascending=True).index
-    model = SeCoClassifier(heuristic="m-estimate")
+    model = SeCoClassifier(heuristic="m-estimate", rule_pruning="none", holdout="none")
     model.fit(known, np.array([classes == name for name in rarer], dtype=np.uint8).T)
     model.model_.visit_used(conditions)
     votes = np.c_[np.reshape(model.predict(new), (len(new), -1)), np.ones(len(new))]

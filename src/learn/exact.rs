@@ -58,7 +58,9 @@ pub(super) fn compressing<'a>(
         if let Some(mut fitted) = fitter.search(&Method::Shortest.into(), None, deadline, cover) {
             let length = sample.code_length(&fitted.induced.model);
             weigh_by_succession(&mut fitted, head);
-            offer(&mut best, Method::Shortest.into(), fitted, length);
+            if is_task || length <= budget {
+                offer(&mut best, Method::Shortest.into(), fitted, length);
+            }
         }
     }
     // A task asks for a definition, so weights are a last resort.
