@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::source::{Borrower, Lenders, Loan, Source};
-use super::taste::{Taste, Vote};
+use super::taste::Taste;
 use super::{cosines::Cosines, steps::Enlargement, support::SUPPORT};
+use crate::dataset::{Document, DocumentId};
 use crate::induce::Sample;
-use crate::logic::Fact;
 use crate::random::stream;
 
 /// The most votes, and the most of one user.
@@ -31,8 +31,8 @@ const STRAYING: f64 = 0.25;
 
 pub(super) struct Crowd<'a> {
     lenders: &'a Lenders<'a>,
-    tastes: Vec<Taste<'a>>,
-    items: IndexSet<&'a [Fact], FxBuildHasher>,
+    tastes: Vec<Taste>,
+    items: IndexSet<DocumentId, FxBuildHasher>,
     /// The voters are the first users. These are the items of each, and their habits.
     voted: Vec<Vec<usize>>,
     habits: Cosines,
@@ -45,20 +45,19 @@ impl<'a> Crowd<'a> {
             labels.sample(random, VOTES_A_USER).map(move |label| (user, label))
         });
         let mut items = IndexSet::default();
-        let votes = drawn.take(VOTES).map(|(user, label)| {
-            let (example, document) = (lenders.example(label), label.document);
-            let (item, _) = items.insert_full(example.facts);
-            (Vote { user, document, item }, example)
-        });
-        let (votes, examples): (Vec<_>, _) = votes.unzip();
+        let (voters, labels): (Vec<_>, Vec<_>) = drawn.take(VOTES).unzip();
+        let examples = labels.iter().map(|label| lenders.example(label)).collect();
         let sample = Sample::new(lenders.dataset.ontology(), examples);
         let tastes = (0..BLOCKS)
             .into_par_iter()
-            .map(|block| Taste::new(&votes, &sample, |user| user % BLOCKS != block));
+            .map(|block| Taste::new(lenders, &voters, &sample, |user| user % BLOCKS != block));
 
-        let by_user = votes.chunk_by(|a, b| a.user == b.user);
-        let voted = by_user.map(|own| own.iter().map(|vote| vote.item).unique().collect());
-        let voted = voted.collect_vec();
+        let votes = izip!(&voters, labels)
+            .map(|(user, label)| (user, items.insert_full(label.document).0))
+            .collect_vec();
+        let by_user = votes.chunk_by(|a, b| a.0 == b.0);
+        let voted: Vec<Vec<_>> =
+            by_user.map(|own| own.iter().map(|vote| vote.1).unique().collect()).collect();
         let habits =
             lenders.labels[..voted.len()].par_iter().map(|own| lenders.profiler.habits(own));
         Self {
@@ -71,7 +70,7 @@ impl<'a> Crowd<'a> {
     }
 
     /// The items that voters with the borrower's habits label most, with shares that add up to 1.
-    fn likely(&self, borrower: &Borrower) -> Vec<(&'a [Fact], f64)> {
+    fn likely(&self, borrower: &Borrower) -> Vec<(Document<'a>, f64)> {
         let mut says = vec![1.0; self.voted.len()];
         for (voter, cosine) in self.habits.with(&self.lenders.profiler.habits(borrower.labels)) {
             says[voter] = f64::from(voter != borrower.user) * (FOCUS * cosine).exp();
@@ -86,8 +85,10 @@ impl<'a> Crowd<'a> {
         }
         let size = (DOCUMENTS / borrower.labels.len().max(1)).min(MOST_DOCUMENTS);
         let likeliest = izip!(&self.items, chances)
-            .filter_map(|(&item, (voters, chance))| (voters >= SUPPORT).then_some((item, chance)))
-            .k_largest_relaxed_by(size, |a, b| a.1.total_cmp(&b.1).then(b.0.cmp(a.0)));
+            .filter_map(|(&item, (voters, chance))| {
+                (voters >= SUPPORT).then(|| (self.lenders.dataset.document(item), chance))
+            })
+            .k_largest_relaxed_by(size, |a, b| a.1.total_cmp(&b.1).then(b.0.name.cmp(a.0.name)));
         let all: f64 = likeliest.clone().map(|(_, chance)| chance).sum();
         likeliest.map(|(item, chance)| (item, chance / all)).collect()
     }
@@ -96,11 +97,11 @@ impl<'a> Crowd<'a> {
 impl Source for Crowd<'_> {
     fn lend<'s>(&'s self, borrower: &Borrower, steps: &[Enlargement], loan: &mut Loan<'s>) {
         if steps.contains(&Enlargement::Crowd) {
-            let labelled = borrower.labels.iter().map(|label| self.lenders.example(label).facts);
+            let labelled = borrower.labels.iter().map(|label| label.document);
             let labelled = FxHashSet::from_iter(labelled);
             loan.taste = Some(&self.tastes[borrower.user % BLOCKS]);
             loan.documents = self.likely(borrower);
-            loan.documents.retain(|(item, _)| !labelled.contains(item));
+            loan.documents.retain(|(item, _)| !labelled.contains(&item.id));
         }
     }
 }

@@ -8,6 +8,7 @@ mod groups;
 mod neighbours;
 mod population;
 mod profile;
+mod shares;
 mod source;
 mod steps;
 mod support;
@@ -15,6 +16,7 @@ mod taste;
 mod template;
 
 pub(crate) use population::Population;
+pub(crate) use shares::shares;
 pub(crate) use source::{Borrower, Lenders, Loan, MOST_IMPORTANCE};
 pub use steps::{Borrow, Enlargement};
 pub use support::SUPPORT;

@@ -1,9 +1,8 @@
 //! What every source of borrowed knowledge works with, and what it gives.
 
 use super::{profile::Profiler, steps::Enlargement, taste::Taste};
-use crate::dataset::{Dataset, Label};
+use crate::dataset::{Dataset, Document, Label, Relations, Shares};
 use crate::induce::{Example, Sample};
-use crate::logic::Fact;
 use crate::model::UserModel;
 
 /// A borrowed example counts as at most so much of a label.
@@ -23,6 +22,8 @@ pub(crate) struct Lenders<'a> {
     pub(super) profiler: Profiler,
     /// Searches for clauses as the borrowers themselves do.
     pub search: &'a (dyn Fn(&Sample) -> UserModel + Sync),
+    /// Puts shares of likes among the dataset's relations.
+    pub relate: &'a (dyn Fn(&Shares) -> Relations + Sync),
     pub seed: u64,
 }
 
@@ -31,9 +32,10 @@ impl<'a> Lenders<'a> {
         dataset: &'a Dataset,
         labels: &'a [&'a [Label]],
         search: &'a (dyn Fn(&Sample) -> UserModel + Sync),
+        relate: &'a (dyn Fn(&Shares) -> Relations + Sync),
         seed: u64,
     ) -> Self {
-        Self { dataset, labels, profiler: Profiler::new(dataset, labels), search, seed }
+        Self { dataset, labels, profiler: Profiler::new(dataset, labels), search, relate, seed }
     }
 
     pub(super) fn example(&self, label: &Label) -> Example<'a> {
@@ -56,7 +58,7 @@ pub(crate) struct Loan<'a> {
     /// Clauses to build on.
     pub template: Option<UserModel>,
     /// What users in general like.
-    pub taste: Option<&'a Taste<'a>>,
+    pub taste: Option<&'a Taste>,
     /// Unlabelled documents that the user is likely to meet, each with its share of the chance.
-    pub documents: Vec<(&'a [Fact], f64)>,
+    pub documents: Vec<(Document<'a>, f64)>,
 }

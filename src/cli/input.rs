@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{output::say, reading::ReadingFlags, summary, table::TableFlags};
 use crate::dataset::{Dataset, Feedback};
-use crate::formats::{DatasetFiles, ModelFile, Note, TableFile, TaskFiles, read_text};
+use crate::formats::{DatasetFiles, ModelFile, Note, TableFile, TaskFiles, read_text, with_shares};
 use crate::model::{Decision, Model, UserModel};
 use crate::prolog::Background;
 use crate::taxonomy::Unknown;
@@ -280,7 +280,7 @@ impl Data {
             bail!("{path} rests on background rules; name them with --background {name}");
         }
         let model = file.model(dataset.ontology())?;
-        dataset
+        with_shares(dataset, &model.shares)
             .verify(model.target.as_ref(), model.bodies())
             .with_context(|| file.path().display().to_string())?;
         Ok(model)
@@ -318,7 +318,10 @@ impl ModelAndData {
     }
 
     fn with_model(&self, dataset: Dataset) -> Result<(Model, Dataset)> {
-        Ok((self.data.read_model(&self.model, &dataset)?, dataset))
+        let model = self.data.read_model(&self.model, &dataset)?;
+        let shared =
+            (!model.shares.is_empty()).then(|| with_shares(&dataset, &model.shares).into_owned());
+        Ok((model, shared.unwrap_or(dataset)))
     }
 }
 

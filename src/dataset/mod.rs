@@ -18,7 +18,7 @@ use crate::taxonomy::{Concept, Unknown};
 pub use audit::Problem;
 pub use queries::QueryLog;
 pub(crate) use queries::WordId;
-pub use relations::{Mismatch, Relations, Target};
+pub use relations::{Mismatch, Relations, SHARE, Shares, Target};
 pub use schema::{Kind, Schema};
 
 /// A document's place in its [`Dataset`].

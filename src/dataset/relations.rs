@@ -1,6 +1,6 @@
 //! What first-order clauses say things about: relations between documents and other objects.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use itertools::Itertools;
 
@@ -9,6 +9,12 @@ use crate::logic::Body;
 use crate::logic::relational::{
     Bindings, Component, Condition, Database, Language, Query, Symbol, Value,
 };
+
+/// The relation between a document and the crowd's share of likes for it.
+pub const SHARE: &str = "share_of_likes";
+
+/// Its facts, by the document's name.
+pub type Shares = BTreeMap<String, f64>;
 
 /// The predicate that a task asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::coverage::Index;
-use crate::dataset::{Dataset, DocumentId, Label};
+use crate::dataset::{Dataset, DocumentId, Label, Shares};
 use crate::deadline::Deadline;
-use crate::formats::{OutsidePrediction, OutsidePredictions};
+use crate::formats::{OutsidePrediction, OutsidePredictions, with_shares};
 use crate::learn::{LearnError, Learner};
 use crate::logic::Body;
 use crate::model::{Clause, Decision, Head, Model, Policy, UserModel, base_rate, logit};
@@ -141,7 +141,12 @@ impl Predictor {
         let limit = if let Self::Learner(learner) = self { learner.time_limit } else { None };
         let deadline = Deadline::after(limit);
         for (fold, split) in splits.iter().enumerate().filter(|(_, split)| !split.test.is_empty()) {
-            let learned = self.learn(dataset, split, deadline.part(splits.len() - fold))?;
+            let (learned, shares) =
+                self.learn(dataset, split, deadline.part(splits.len() - fold))?;
+            let dataset = &*with_shares(
+                dataset,
+                if let Self::Model(own) = self { &own.shares } else { &shares },
+            );
             let parts = Vec::from_iter(&split.test).into_par_iter().map(|(user, test)| {
                 let training = split.training.get(user).map_or(&[][..], Vec::as_slice);
                 // A saved model has no training labels, and goes by the user's as `predict` does.
@@ -173,15 +178,15 @@ impl Predictor {
         if users.is_empty() { Err(EvaluationError::NoTest) } else { Ok(users) }
     }
 
-    /// Each tested user's model, with their share of the time that learning took.
+    /// Each tested user's model, and the crowd's shares of likes.
     fn learn(
         &self,
         dataset: &Dataset,
         split: &Split,
         deadline: Deadline,
-    ) -> Result<IndexMap<String, (UserModel, f64)>, LearnError> {
+    ) -> Result<(IndexMap<String, Timed>, Shares), LearnError> {
         let Self::Learner(learner) = self else {
-            return Ok(IndexMap::new());
+            return Ok(Default::default());
         };
         let (users, time_limit) = (split.test.keys().cloned().collect(), deadline.remaining());
         let learner = Learner { users, time_limit, ..*learner.clone() };
@@ -190,11 +195,14 @@ impl Predictor {
         let searches = learned.reports.iter().map(|report| report.elapsed.as_secs_f64());
         let scale = start.elapsed().as_secs_f64() / searches.clone().sum::<f64>().max(1e-9);
         let timed = learned.reports.iter().map(|report| &report.user).zip(searches);
-        Ok(timed
-            .map(|(user, s)| (user.clone(), (learned.model.users()[user].clone(), s * scale)))
-            .collect())
+        let each =
+            timed.map(|(user, s)| (user.clone(), (learned.model.users()[user].clone(), s * scale)));
+        Ok((each.collect(), learned.model.shares))
     }
 }
+
+/// A user's model, with their part of the seconds that learning took.
+type Timed = (UserModel, f64);
 
 /// One user in one split.
 struct Case<'a> {

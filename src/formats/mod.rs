@@ -17,6 +17,7 @@ mod relations;
 #[cfg(feature = "cli")]
 mod replacement;
 mod secrets;
+mod shares;
 mod syntax;
 mod table;
 mod task;
@@ -37,6 +38,8 @@ pub use model::{ModelFile, model_json, model_text, parse_model, read_model, with
 pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_predictions};
 pub use queries::read_queries;
 pub use reading::{ROLES, Reading};
+pub(crate) use shares::relations_with_shares;
+pub use shares::with_shares;
 pub(crate) use table::tsv_cell;
 pub use task::TaskFiles;
 pub use taxonomy::read_taxonomy;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Error, Reading, table::Table, tsv_row};
 use crate::dataset::{Dataset, Relations};
-use crate::logic::relational::{Database, Language};
+use crate::logic::relational::{Database, Direction, Language, Mode, Place};
 use crate::prolog::{float, portable_atom};
 
 /// What a relation leads to.
@@ -72,6 +72,23 @@ pub(super) fn relate(dataset: &mut Dataset, rows: Vec<(String, String, Object)>)
 /// The documents as objects, without a relation yet.
 pub(super) fn unrelated(dataset: &Dataset) -> Relations {
     relations(dataset, Vec::new())
+}
+
+/// The number of the relation `name(Document, Value)`, which gets a mode if it has none.
+pub(super) fn attribute(
+    Relations { database, language, .. }: &mut Relations,
+    name: &str,
+    is_ordered: bool,
+) -> usize {
+    let relation = database.declare(&name.into(), 2);
+    if language.modes.iter().all(|mode| mode.relation != relation) {
+        // A type of its own, since the values of two attributes are equal only by chance.
+        let ty = usize::MAX - relation;
+        let value = Place { direction: Direction::Output, ty, is_nominal: !is_ordered, is_ordered };
+        let subject = Place::new(Direction::Input, language.head.first().map_or(0, |own| own.ty));
+        language.modes.push(Mode { relation, places: vec![subject, value] });
+    }
+    relation
 }
 
 fn relations(dataset: &Dataset, mut rows: Vec<(String, String, Object)>) -> Relations {

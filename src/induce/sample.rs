@@ -47,6 +47,11 @@ impl<'a> Example<'a> {
         Self { importance: 0.0, ..Self::new(facts, false) }
     }
 
+    /// The same document, without its label.
+    pub fn erased(self) -> Self {
+        Self { document: self.document, ..Self::unlabelled(self.facts) }
+    }
+
     pub(crate) fn observed(&self, offset: f64) -> Observation {
         Observation { likes: self.importance * self.belief, mass: self.importance, offset }
     }
@@ -121,14 +126,18 @@ impl<'a> Sample<'a> {
         Self { ontology: self.ontology, masses: masses(&examples), examples, heads, documents }
     }
 
-    /// The sample with borrowed examples after its own.
-    pub(crate) fn extended(self, more: impl IntoIterator<Item = Example<'a>>) -> Self {
+    /// The sample with borrowed examples after its own, and perhaps with borrowed relations.
+    pub(crate) fn extended(
+        self,
+        more: impl IntoIterator<Item = Example<'a>>,
+        relations: Option<&Arc<Relations>>,
+    ) -> Self {
         let more = Vec::from_iter(more);
-        if more.is_empty() {
+        if more.is_empty() && relations.is_none() {
             return self;
         }
         let first = self.examples.len();
-        let relations = self.documents.index.related().map(|own| &own.relations);
+        let relations = relations.or(self.documents.index.related().map(|own| &own.relations));
         Self::borrowing_from(first, self.ontology, relations, [self.examples, more].concat())
             .only(self.heads)
     }
@@ -143,10 +152,10 @@ impl<'a> Sample<'a> {
         &self.documents.index
     }
 
-    /// An example's bottom clause or, if there is none to work with, its classifications.
+    /// An example's classifications, with the rest of its bottom clause if there is one to work with.
     pub(super) fn most_specific(&self, example: usize) -> Body {
         let bottom = self.index().related().and_then(|own| own.bottom(self.ontology, example));
-        bottom.cloned().unwrap_or_else(|| self.index().body_of(example))
+        self.index().body_of(example).with(bottom.iter().flat_map(|own| own.components().to_vec()))
     }
 
     /// The components that one refinement step gives. Their examples follow those of the features.

@@ -28,14 +28,15 @@ pub(super) fn enlarged<'a>(
     is_distilled: bool,
 ) -> Sample<'a> {
     let size = own.examples().len();
-    let unlabelled = loan.documents.iter().map(|&(facts, _)| Example::unlabelled(facts));
+    let unlabelled =
+        loan.documents.iter().map(|&(document, _)| Example::of(document, false).erased());
     let bias = loan.template.iter().map(|template| Example {
         belief: logistic(template.bias),
         importance: TEMPLATE_LABELS,
         prior: 0.0,
         ..Example::new(&[], template.bias > 0.0)
     });
-    let sample = own.extended(unlabelled.chain(bias));
+    let sample = own.extended(unlabelled.chain(bias), loan.taste.map(|own| &own.relations));
     if !is_distilled && loan.documents.is_empty() {
         return sample;
     }

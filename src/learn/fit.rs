@@ -9,6 +9,7 @@ use super::learner::{Goal, Learner, READABLE};
 use super::setting::{Method, Setting};
 use super::{aspects, marks::overrules, prior::trust, pseudo_negatives, training_set::TrainingSet};
 use crate::borrow::{Borrower, Enlargement, Loan, Population};
+use crate::dataset::SHARE;
 use crate::deadline::Deadline;
 use crate::induce::{
     Consistent, Discounted, Example, Induced, Sample, Search, Step, Stop, Weighted,
@@ -135,10 +136,10 @@ impl<'a> Fitter<'a> {
             return Some(known.clone());
         }
         let fitted = (!deadline.has_passed()).then(|| self.fit(setting, Some(fold), deadline));
-        let Fitted { induced, .. } = fitted.filter(|own| !own.is_cut_short())?;
+        let Fitted { induced, sample } = fitted.filter(|own| !own.is_cut_short())?;
         let (bias, pinned) = self.baseline(&self.training(setting, Some(fold)));
         let is_free = self.has_free_weights(setting);
-        let judged = induced.model.judge_all(self.sample.index());
+        let judged = induced.model.judge_all(sample.index());
         let predictions = izip!(&self.folds, self.sample.examples(), judged, pinned)
             .filter(|(own, ..)| **own == fold)
             .map(|(_, &Example { liked, importance, prior, .. }, judged, pinned)| {
@@ -199,9 +200,7 @@ impl<'a> Fitter<'a> {
         let sample = self.sample.relabelled(|i, example| {
             let is_doubtful = i.checked_sub(labelled).and_then(|i| doubtful.get(i)) == Some(&true);
             match setting.trusts_prior {
-                _ if Some(self.folds[i]) == fold || is_doubtful => {
-                    Example::unlabelled(example.facts)
-                }
+                _ if Some(self.folds[i]) == fold || is_doubtful => example.erased(),
                 true => {
                     Example { importance: trust(example.prior) * example.importance, ..example }
                 }
@@ -230,10 +229,12 @@ impl<'a> Fitter<'a> {
     }
 }
 
-/// Whether a clause covers more borrowed weight than own, or is not true alone on the user's labels.
+/// Whether a clause asks the crowd, covers more borrowed weight than own, or is not true alone on the
+/// user's labels.
 fn is_borrowed(clause: &Clause, own: &Sample, enlarged: &Sample) -> bool {
     let (cover, size) = (enlarged.index().cover(&clause.body), own.examples().len());
     let side = |i: usize| if i < size { -1.0 } else { 1.0 };
-    cover.ones().map(|i| side(i) * enlarged.examples()[i].importance).sum::<f64>() > 0.0
+    clause.body.uses(SHARE)
+        || cover.ones().map(|i| side(i) * enlarged.examples()[i].importance).sum::<f64>() > 0.0
         || own.leaning(cover.ones().filter(|&i| i < size)) != Some(clause.head)
 }

@@ -14,9 +14,10 @@ use super::learner::{Goal, Learner, Progress};
 use super::prior::{Prior, Uniform};
 use super::report::{Learned, Pooled, UserReport};
 use super::{choice, error::LearnError, finish::finish, fit::Fitter, training_set::TrainingSet};
-use crate::borrow::{Borrow, Lenders, Population, SUPPORT};
-use crate::dataset::{Dataset, Feedback, Label};
+use crate::borrow::{Borrow, Lenders, Population, SUPPORT, shares};
+use crate::dataset::{Dataset, Feedback, Label, SHARE, Shares};
 use crate::deadline::Deadline;
+use crate::formats::{relations_with_shares, with_shares};
 use crate::induce::{Discounted, Objective, Sample, Search, Weighted};
 use crate::model::{Model, ModelError, UserModel};
 use crate::prolog::{Claim, check};
@@ -52,13 +53,25 @@ impl Learner {
         let (banned, learner) = (self.all_banned(dataset), self.adapted_to(dataset));
         let masked = (!banned.is_empty()).then(|| dataset.without(&banned)).transpose()?;
         let dataset = masked.as_ref().unwrap_or(dataset);
-        let (mut outcomes, pooled) = self.priors.with(dataset, |prior| {
-            learner.learn_users(dataset, &everyone(feedback, self.seed), prior, searching)
-        })?;
+        let everyone = everyone(feedback, self.seed);
+        let (mut outcomes, pooled) = self
+            .priors
+            .with(dataset, |prior| learner.learn_users(dataset, &everyone, prior, searching))?;
 
         outcomes.sort_by(|a, b| natural(&a.1.user).cmp(&natural(&b.1.user)));
-        let (models, reports, claims): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
-        let model = self.assemble(dataset, izip!(reports.iter().map(|own| &*own.user), models))?;
+        let (models, reports, mut claims): (Vec<_>, Vec<_>, Vec<_>) =
+            outcomes.into_iter().collect();
+        let mut model =
+            self.assemble(dataset, izip!(reports.iter().map(|own| &*own.user), models))?;
+        // Users who were not learned again keep the shares that their scores rest on.
+        if !model.bodies().any(|body| body.uses(SHARE)) {
+            model.shares.clear();
+        } else if model.shares.is_empty() || model.users().len() == reports.len() {
+            model.shares = shares(dataset, everyone.iter().map(|own| own.1));
+        }
+        let dataset = &*with_shares(dataset, &model.shares);
+        // The search saw the shares without the user's own labels.
+        claims.iter_mut().filter(|_| !model.shares.is_empty()).for_each(|own| own.renew(dataset));
         let progress = |done, total| self.report("checking coverage in Prolog", done, total);
         let checked =
             self.check.map(|extent| check(dataset, &claims, extent, self.seed, deadline, progress));
@@ -84,7 +97,9 @@ impl Learner {
         let others = in_order(others.map(|&user| TrainingSet::new(self, dataset, user, &Uniform)))?;
         let labels = others.iter().map(|set| &set.labels[..]).collect_vec();
         let search = |sample: &Sample| self.template(sample, deadline);
-        let lenders = is_pooled.then(|| Lenders::new(dataset, &labels, &search, self.seed));
+        let relate = |shares: &Shares| relations_with_shares(dataset, shares);
+        let lenders =
+            is_pooled.then(|| Lenders::new(dataset, &labels, &search, &relate, self.seed));
         let population = lenders.as_ref().map(|own| Population::new(own, &self.enlargements));
         let fitter = |set, user| Fitter::new(self, set, population.as_ref().zip(Some(user)));
 
@@ -143,7 +158,9 @@ impl Learner {
         let rejected = self.start.iter().flat_map(|start| &start.model.rejected);
         let given = rejected.filter(|class| !class.is_invented()).flat_map(|own| own.members());
         let ids = given.map(|&own| dataset.ontology().categories.id(own).to_owned());
-        ids.chain(self.banned.clone()).collect()
+        // Shares that the dataset already has count the user's own labels.
+        let stale = dataset.relations().and_then(|own| own.database.find(&SHARE.into(), 2));
+        ids.chain(self.banned.clone()).chain(stale.map(|_| SHARE.to_owned())).collect()
     }
 
     /// The places of the users to learn.

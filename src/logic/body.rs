@@ -127,6 +127,12 @@ impl Body {
         }))
     }
 
+    /// Whether it has a relation of this name.
+    pub fn uses(&self, predicate: &str) -> bool {
+        let mut conditions = self.components.iter().flat_map(Component::conditions);
+        conditions.any(|own| matches!(own, Condition::Relation(name, _) if **name == *predicate))
+    }
+
     /// The invented categories that it uses.
     pub fn inventions(&self) -> impl Iterator<Item = &Class> {
         self.sorts().map(|literal| &literal.class).filter(|class| class.is_invented())

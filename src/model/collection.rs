@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Head, UserModel};
-use crate::dataset::{Kind, Schema, Target};
+use crate::dataset::{Kind, Schema, Shares, Target};
 use crate::logic::{Body, Class, Ontology};
 use crate::taxonomy::Unknown;
 
@@ -59,6 +59,9 @@ pub struct Model {
     pub target: Option<Target>,
     /// The classes and columns, if the clauses are about the rows of a table.
     pub schema: Option<Schema>,
+    /// What the crowd thinks of documents, if a clause asks. Such a clause holds only over a dataset
+    /// [with these shares](crate::formats::with_shares).
+    pub shares: Shares,
     /// Invented categories that relearning must not invent again.
     pub rejected: BTreeSet<Class>,
     users: IndexMap<String, UserModel>,
@@ -136,6 +139,7 @@ impl Model {
             rejected,
             target: self.target.clone(),
             schema: self.schema.clone(),
+            shares: self.shares.clone(),
             ..Self::default()
         };
         for (name, definition) in self.chosen_names(ontology) {

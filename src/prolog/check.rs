@@ -39,6 +39,13 @@ impl Claim {
         let covers = model.clauses.iter().map(|c| (c.clone(), index.cover(&c.body)));
         Self { user: user.to_owned(), documents, covers: covers.collect() }
     }
+
+    /// Says anew what the first-order clauses cover, over a dataset with other relations.
+    pub fn renew(&mut self, dataset: &Dataset) {
+        let index = Index::of(dataset, self.documents.iter().copied());
+        let relational = self.covers.iter_mut().filter(|own| own.0.body.is_relational());
+        relational.for_each(|(clause, cover)| *cover = index.cover(&clause.body));
+    }
 }
 
 /// How many (clause, document) pairs to check.

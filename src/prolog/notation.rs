@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::atom::{Atom, float, integer_or_atom, portable, portable_atom};
+use crate::dataset::SHARE;
 use crate::logic::relational::Variable;
 use crate::logic::{Body, Class, Fact, Ontology};
 use crate::model::{Clause, Definition, Model};
@@ -98,6 +99,14 @@ impl<'a> Notation<'a> {
     /// The fact `target(Name, Arity).`, if the model is a task's.
     pub fn target(&self) -> Option<String> {
         self.model.target.as_ref().map(|own| format!("target({}, {}).", Atom(&own.name), own.arity))
+    }
+
+    /// The facts `share_of_likes(Document, Share).`, each with the document's name.
+    pub fn shares(self) -> impl Iterator<Item = (&'a str, String)> {
+        let each = self.model.shares.iter();
+        each.map(move |(name, &share)| {
+            (&**name, format!("{SHARE}({}, {}).", self.name(name), float(share)))
+        })
     }
 
     /// The fact `bias(User, LogOdds).`

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::atom::Atom;
 use super::notation::{Notation, Style};
-use crate::dataset::{Dataset, Document};
+use crate::dataset::{Dataset, Document, SHARE};
 use crate::logic::relational::{Database, Variable};
 use crate::logic::{Body, Fact, Literal, Ontology};
 use crate::model::{Definition, Head, Model};
@@ -32,7 +32,7 @@ pub fn export<'a>(
 ) -> String {
     let notation = Notation::styled(ontology, model, Style::Atoms);
     let documents = documents.into_iter().map(|own| (subject(notation, own), own.facts));
-    program(notation, documents, |_| true) + &definition(notation)
+    program(notation, documents, |_| true) + &definition(notation) + &shares(notation)
 }
 
 /// The same with all of a dataset's documents, relations and rules, so that it needs nothing else.
@@ -44,13 +44,15 @@ pub fn export_with_background(dataset: &Dataset, model: &Model) -> String {
         ..Notation::styled(dataset.ontology(), model, Style::Atoms)
     };
     let documents = dataset.documents().map(|own| (subject(notation, own), own.facts));
-    let mut rest = definition(notation);
+    let mut rest = definition(notation) + &shares(notation);
     if let Some(relations) = dataset.relations() {
         let (database, target) = (&relations.database, relations.target.as_ref());
         let is_target =
             |name, arity| target.is_some_and(|own| (&own.name, own.arity) == (name, arity));
         let given = database.relations().enumerate().filter(|(number, own)| {
-            !relations.derived.contains(number) && !is_target(&own.name, own.arity)
+            !relations.derived.contains(number)
+                && !is_target(&own.name, own.arity)
+                && (model.shares.is_empty() || *own.name != *SHARE)
         });
         rest += "\n% ---- Background ----\n\n";
         for (number, own) in given {
@@ -66,6 +68,10 @@ pub fn export_with_background(dataset: &Dataset, model: &Model) -> String {
     let text = program(notation, documents, |_| true);
     let encoding = if text.is_ascii() && !rest.is_ascii() { UTF8 } else { "" };
     format!("{text}{encoding}{rest}")
+}
+
+fn shares(notation: Notation) -> String {
+    notation.shares().map(|(_, fact)| fact + "\n").collect()
 }
 
 pub(crate) fn exported_name(name: &str) -> String {

@@ -9,6 +9,7 @@ use super::draft::{Change, Draft};
 use super::{action::Action, storage::Storage};
 use crate::coverage::Index;
 use crate::dataset::{Dataset, Feedback, Label};
+use crate::formats::with_shares;
 use crate::learn::{Learner, Start};
 use crate::model::Model;
 use crate::taxonomy::Unknown;
@@ -38,6 +39,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(dataset: Dataset, model: Model, learner: Learner, storage: Storage) -> Self {
+        let dataset = with_shares(&dataset, &model.shares).into_owned();
         let index = Index::of_all(&dataset);
         let (draft, given) =
             (Draft { model, ratings: Default::default() }, dataset.feedback.clone());
@@ -85,6 +87,11 @@ impl Session {
         let start = Some(Start { model: self.draft.model.clone(), template: None });
         let learner = Learner { users: vec![user.to_owned()], start, ..self.learner.clone() };
         let learned = learner.learn(&self.dataset)?;
+        if self.draft.model.shares.is_empty() && !learned.model.shares.is_empty() {
+            self.draft.model.shares = learned.model.shares.clone();
+            self.dataset = with_shares(&self.dataset, &learned.model.shares).into_owned();
+            self.index = Index::of_all(&self.dataset);
+        }
         self.record(user, &Change::Model(learned.model.user(user)?.clone()), "relearning".into())?;
         Ok(match learned.reports.iter().map(|report| report.overruled).sum() {
             0 => "Relearned.".to_owned(),

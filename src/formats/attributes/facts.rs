@@ -7,9 +7,8 @@ use itertools::Itertools;
 use super::frame::{Column, Frame};
 use super::kinds::inferred;
 use crate::dataset::{Dataset, DocumentId, Kind, Relations};
-use crate::formats::relations::{Object, unrelated};
+use crate::formats::relations::{Object, attribute, unrelated};
 use crate::formats::{Error, Note, Notes, Reading};
-use crate::logic::relational::{Direction, Mode, Place};
 
 /// Adds the columns of a dataset's `attributes.tsv`, each as a relation.
 pub(in crate::formats) fn read_attributes(
@@ -41,15 +40,17 @@ pub(in crate::formats) fn read_attributes(
     Ok(())
 }
 
-/// Adds the facts `name(Document, Value)`, and a mode for them if they are the first.
+/// Adds the facts `name(Document, Value)`.
 pub(super) fn relate(
-    Relations { database, language, arguments, .. }: &mut Relations,
+    relations: &mut Relations,
     name: &str,
     kind: &Kind,
     column: &Column,
     document: impl Fn(usize) -> Option<DocumentId>,
 ) {
-    let (relation, is_ordered) = (database.declare(&name.into(), 2), *kind == Kind::Numeric);
+    let is_ordered = *kind == Kind::Numeric;
+    let relation = attribute(relations, name, is_ordered);
+    let Relations { database, arguments, .. } = relations;
     // Sorted, so that the order of rows has no say in what is learned.
     let mut values = vec![0; column.values.len()];
     for (position, text) in column.values.iter().enumerate().sorted_unstable_by_key(|own| own.1) {
@@ -60,11 +61,4 @@ pub(super) fn relate(
         Some([*arguments.get(document(row)?.index())?.first()?, values[value]])
     });
     rows.sorted_unstable().dedup().for_each(|row| database.insert(relation, &row));
-    if language.modes.iter().all(|mode| mode.relation != relation) {
-        // A type of its own, since the numbers of two columns are equal only by chance.
-        let ty = usize::MAX - relation;
-        let value = Place { direction: Direction::Output, ty, is_nominal: !is_ordered, is_ordered };
-        let subject = Place::new(Direction::Input, language.head.first().map_or(0, |own| own.ty));
-        language.modes.push(Mode { relation, places: vec![subject, value] });
-    }
 }

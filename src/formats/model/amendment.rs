@@ -10,7 +10,7 @@ use super::{
     reader::{is_reserved, parse},
     version,
 };
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, SHARE};
 use crate::formats::syntax::{Sentence, Term, Tokens};
 use crate::model::{Clause, Model, UserModel};
 use crate::prolog::{Atom, Notation};
@@ -132,6 +132,7 @@ fn entries<'a>(model: &'a Model, dataset: &Dataset) -> Entries<'a> {
             name: Some(name),
             ..fact("invented", notation.definition(name, own))
         }),
+        notation.shares().map(|(name, text)| Entry { name: Some(name), ..fact(SHARE, text) }),
         model.rejected.iter().map(|class| fact("rejected", notation.rejection(class))),
     );
     let of_user = |(user, UserModel { bias, clauses }): (&'a String, &'a UserModel)| {

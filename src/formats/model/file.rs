@@ -72,6 +72,7 @@ impl ModelFile {
 
     /// The text of `model`, in which the comments and whatever has not changed are as in this file.
     pub fn amended(&self, model: &Model, dataset: &Dataset) -> Result<String, Error> {
+        let dataset = &crate::formats::with_shares(dataset, &model.shares);
         Ok(amended(&self.text, &self.model(dataset.ontology())?, model, dataset))
     }
 

@@ -30,7 +30,11 @@ pub fn model_json(model: &Model, ontology: &Ontology) -> Value {
     let users = model.users().iter().map(|(user, model)| {
         json!({ "user": user, "bias": model.bias, "clauses": model.clauses.iter().map(clause).collect_vec() })
     });
-    json!({ "oyster_model": version(model), "users": users.collect_vec() })
+    let mut all = json!({ "oyster_model": version(model), "users": users.collect_vec() });
+    if !model.shares.is_empty() {
+        all[crate::dataset::SHARE] = json!(model.shares);
+    }
+    all
 }
 
 fn concept<C: Concept>(taxonomy: &Taxonomy<C>, concept: C) -> Value {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{MODEL_VERSION, conditions::Scope};
-use crate::dataset::Target;
+use crate::dataset::{SHARE, Target};
 use crate::formats::syntax::{Mistake, Parser, Sentence, Shape, Term, located};
 use crate::formats::{Cause, Error};
 use crate::logic::relational::{Condition, MAX_ARITY, Test};
@@ -88,6 +88,9 @@ impl Reader<'_> {
                             Cause::unexpected("one bias a user", "a second"),
                         ));
                     }
+                }
+                (SHARE, [document, share]) if goals.is_empty() => {
+                    self.model.shares.insert(document.name()?.to_owned(), weight(None, share)?);
                 }
                 ("rejected", [class]) if goals.is_empty() => {
                     let classes = self.classes(class)?;

@@ -10,6 +10,7 @@ use crate::text::count;
 
 /// The text of a model file. Comments say how many of the user's labels each clause covers.
 pub fn model_text(model: &Model, dataset: &Dataset) -> String {
+    let dataset = &*crate::formats::with_shares(dataset, &model.shares);
     let notation = Notation::new(dataset.ontology(), model);
     let mut text = format!("oyster_model({}).\n", version(model));
     text.extend(notation.target().map(|own| own + "\n"));
@@ -28,6 +29,8 @@ pub fn model_text(model: &Model, dataset: &Dataset) -> String {
     }
     let users = Vec::from_iter(model.users()).into_par_iter();
     text.par_extend(users.map(|(user, model)| user_text(notation, dataset, user, model)));
+    text.extend((!model.shares.is_empty()).then_some('\n'));
+    text.extend(notation.shares().map(|(_, fact)| fact + "\n"));
     text
 }
 
