@@ -266,10 +266,10 @@ impl<'a> Specializations<'a> {
     }
 }
 
-/// A head's arguments are all distinct variables.
+/// One must be free, since a clause cannot equate its head's variables, or one with a constant.
 fn can_unify(table: &Table, a: usize, b: usize) -> bool {
-    let [a, b] = [a, b].map(|own| &table.columns[own]);
-    a.place.ty == b.place.ty
-        && [a, b].iter().all(|own| own.place.direction != Direction::Constant)
-        && a.source.0.or(b.source.0).is_some()
+    let places = [a, b].map(|own| table.columns[own].place);
+    places[0].ty == places[1].ty
+        && places.iter().all(|own| own.direction != Direction::Constant)
+        && (table.is_free(a) || table.is_free(b))
 }

@@ -273,6 +273,16 @@ impl Table {
         self.goals.iter().map(|goal| &grammar.links[goal.link])
     }
 
+    /// Whether a column is a local variable that has not been equated with anything.
+    pub fn is_free(&self, column: usize) -> bool {
+        self.columns[column].goal.is_some()
+            && !self.tests.iter().any(|step| match *step {
+                Step::Unify(a, b) => a == column || b == column,
+                Step::Test(own, Test::OneOf(_)) => own == column,
+                _ => false,
+            })
+    }
+
     /// Whether a column is a variable of the head or the component.
     pub fn is_used(&self, column: usize) -> bool {
         self.columns[column].goal.is_none_or(|goal| self.goals[goal].is_used)

@@ -113,7 +113,7 @@ impl Entry<'_> {
     }
 }
 
-fn entries<'a>(model: &'a Model, dataset: &Dataset) -> Entries<'a> {
+fn entries<'a>(model: &'a Model, dataset: &'a Dataset) -> Entries<'a> {
     let notation = Notation::new(dataset.ontology(), model);
     let fact = |kind: &str, text| Entry { text, kind: kind.to_owned(), name: None, clause: None };
     let declarations = chain!(
