@@ -1,6 +1,6 @@
 //! Aspects, and examples borrowed from other users.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use oyster::borrow::{Borrow, Enlargement, SUPPORT};
 use oyster::dataset::Label;
 use oyster::experiment::{World, WorldSpec};
@@ -106,14 +106,12 @@ fn the_crowd_spends_a_model_on_what_its_user_is_likely_to_meet() {
         .write("d/documents.tsv", format!("document\tcategory\n{}", documents.format("")))
         .write("d/feedback.tsv", format!("user\tdocument\tlabel\n{}", labels.format("")))
         .ok("learn d --size 10 --enlarge crowd -o m.pl");
-    let run = scratch.ok("clauses m.pl d");
-    for (user, shelf) in [("u0", "_$law"), ("u1", "_$art")] {
-        let own = run.rows().into_iter().filter(|row| row["user"] == user).collect_vec();
-        assert_eq!(own.len(), 10);
-        for row in own {
-            let topic: usize = row["body"].strip_prefix(shelf).expect(row["body"]).parse().unwrap();
-            assert_eq!(row["head"], ["pinterest", "ninterest"][topic % 2]);
-        }
+    let run = scratch.ok("predict m.pl d");
+    for (user, shelf) in [("u0", "law"), ("u1", "art")] {
+        let is_met = |own: &str| own.starts_with(shelf) && own.ends_with(".0");
+        let own =
+            run.rows().into_iter().filter(|row| row["user"] == user && is_met(row["document"]));
+        assert_eq!(own.map(|row| row["verdict"]).join(""), "+-".repeat(20));
     }
 }
 
@@ -206,4 +204,62 @@ fn a_large_population_shares_the_models_of_its_groups_and_keeps_what_is_personal
     let ungrouped =
         Learner { enlargements: enlargements.clone(), ..alone }.learn(&world.dataset).unwrap();
     assert_eq!(ungrouped.reports[0].setting.borrowing, enlargements);
+}
+
+/// Forty users agree on which documents are good, though all of them are classified alike.
+fn agreeing_users() -> Scratch {
+    let (scratch, random) = (Scratch::new(), &mut stream(0, "agreeing"));
+    let mut feedback =
+        "user\tdocument\tlabel\nu0\trare\t+\nu1\trare\t+\nu2\trare\t+\nu3\trare\t+\n".to_owned();
+    for (user, document) in iproduct!(0..40, 0..60) {
+        if random.random_bool(0.5) {
+            let liked = (document % 2 == 0) == random.random_bool(0.9);
+            feedback += &format!("u{user}\td{document}\t{liked}\n");
+        }
+    }
+    let documents = (0..60).map(|own| format!("d{own}\tfilm\n")).collect::<String>();
+    scratch
+        .write("feedback.tsv", feedback)
+        .write("documents.tsv", format!("document\tcategory\nrare\tfilm\n{documents}"));
+    scratch
+}
+
+#[test]
+fn the_crowds_share_of_likes_is_an_attribute_that_the_model_keeps() {
+    let scratch = agreeing_users();
+    assert_has(&scratch.ok("learn . -o m.pl").err, &["agrees"]);
+    let model = scratch.read("m.pl");
+    assert_has(&model, &["share_of_likes(D, E),", "borrowed", "\nshare_of_likes(d0, 0."]);
+    assert!(
+        !model.contains("rare") && !scratch.ok("learn . --borrow off").out.contains("share_of")
+    );
+    assert_eq!(
+        scratch.ok("learn . --from m.pl --user u7").out.matches("\nshare_of_likes(").count(),
+        60
+    );
+    for options in ["", "--with-documents"] {
+        assert_eq!(
+            scratch
+                .ok(&format!("export m.pl . {options}"))
+                .out
+                .matches("\nshare_of_likes(d0,")
+                .count(),
+            1
+        );
+    }
+    let run = scratch.ok("predict m.pl --documents documents.tsv --user u7");
+    let verdicts = run.rows().iter().skip(1).map(|row| row["verdict"]).collect::<String>();
+    assert_eq!(verdicts, "+-".repeat(30));
+}
+
+#[test]
+fn a_users_own_labels_are_no_part_of_the_shares_that_they_learn_from() {
+    let (scratch, random) = (Scratch::new(), &mut stream(0, "coins"));
+    let rows = iproduct!(0..7, 0..300)
+        .map(|(user, document)| format!("u{user}\td{document}\t{}\n", random.random_bool(0.5)));
+    let documents = (0..300).map(|own| format!("d{own}\tfilm\n")).collect::<String>();
+    scratch
+        .write("feedback.tsv", format!("user\tdocument\tlabel\n{}", rows.collect::<String>()))
+        .write("documents.tsv", format!("document\tcategory\n{documents}"));
+    assert!(!scratch.ok("learn .").out.contains("share_of"));
 }
