@@ -104,6 +104,16 @@ fn kinds_are_inferred_shown_and_overridden() {
 }
 
 #[test]
+fn what_may_be_misread_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", "price;y;\n950;yes;\n1.200;Yes;\n80;no;\n");
+    scratch.refuses("learn t.csv --target y", &["'price'", "thousands"]);
+    let run = scratch.ok("learn t.csv --target y --numeric price");
+    assert_has(&run.err, &["t.csv:3:", "letter case"]);
+    assert_eq!(run.out.matches("column(").count(), 1);
+}
+
+#[test]
 fn a_table_gives_one_model_in_every_format() {
     let (scratch, text) = (Scratch::new(), crops());
     let expected = scratch.ok(&format!("learn {CROPS} --target crop --check off")).out;

@@ -26,6 +26,8 @@ pub(super) struct Column {
     /// The distinct values, and the line on which each first stands.
     pub values: IndexSet<Box<str>, FxBuildHasher>,
     pub lines: Vec<u32>,
+    /// In a file with decimal commas, whether each point so far could separate thousands.
+    pub groups_thousands: Option<bool>,
     cells: Vec<u32>,
 }
 
@@ -70,6 +72,8 @@ impl Frame {
         } else {
             frame.read_delimited(source, known)?;
         }
+        // A delimiter at the end of each line makes a column of nothing.
+        frame.columns.retain(|own| !own.name.is_empty() || !own.values.is_empty());
         for (number, column) in izip!(1.., &mut frame.columns) {
             if !column.name.contains(char::is_alphanumeric) {
                 // The index of pandas and the row names of R have no heading.
@@ -101,6 +105,11 @@ impl Frame {
         })?;
         self.columns = table.all().map(|(name, _)| Column::new(name, None)).collect();
         while table.advance()? {
+            for (column, (_, cell)) in izip!(&mut self.columns, table.all()) {
+                if table.has_decimal_commas() && cell.contains('.') {
+                    *column.groups_thousands.get_or_insert(true) &= is_grouped(cell);
+                }
+            }
             let cells = table.all().map(|(_, cell)| table.with_decimal_point(cell));
             self.push(cells.map(|cell| Some(cell).filter(|own| !is_missing(own))), table.line())?;
         }
@@ -146,6 +155,14 @@ fn lack(name: &str, header: &[String]) -> Cause {
         format!("a column named '{name}'"),
         format!("only {:.300}", header.join(", ")),
     )
+}
+
+/// As `1.234` and `-12.345.678`.
+fn is_grouped(cell: &str) -> bool {
+    let mut groups = cell.trim_start_matches('-').split('.');
+    let is_first = |own: &str| matches!(own.parse(), Ok(1..1000u16));
+    groups.next().is_some_and(is_first)
+        && groups.all(|own| own.len() == 3 && own.parse::<u16>().is_ok())
 }
 
 /// One spelling for `1` and `1.0`, and for `true`, `True` and `TRUE`.

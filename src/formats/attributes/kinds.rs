@@ -1,10 +1,11 @@
 //! Tells a column's kind from its name and its cells.
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use super::frame::{Column, Frame};
 use crate::dataset::Kind;
-use crate::formats::{Cause, Error};
+use crate::formats::{Cause, Error, Notes};
 
 /// So few distinct values show neither that a column measures something, nor that it names rows.
 pub(super) const FEW: usize = 10;
@@ -30,6 +31,13 @@ pub(super) fn inferred(frame: &Frame, column: &Column) -> Result<Kind, Error> {
         Some(Kind::Nominal(_)) => nominal,
         Some(Kind::Id) => Kind::Id,
         _ if values.iter().all(|own| ["0", "1"].contains(&&**own)) => nominal,
+        _ if numbers == values.len() && column.groups_thousands == Some(true) => {
+            let name = &column.name;
+            let text = format!(
+                "the points in column '{name}' may separate thousands, as in 1.234; take them out, or say --numeric '{name}' if they are decimal points"
+            );
+            return Err(frame.error(None, Cause::Ambiguous(text)));
+        }
         _ if numbers == values.len() => Kind::Numeric,
         declared if declared.is_some() || numbers > FEW && 2 * numbers > values.len() => {
             return Err(stray(frame, column).expect("some value is no number"));
@@ -64,4 +72,14 @@ fn counts_rows(column: &Column) -> bool {
         .present()
         .map(|(row, value)| column.values[value].parse::<usize>().ok()?.checked_sub(row));
     matches!({ offsets }.all_equal_value(), Ok(Some(0 | 1)))
+}
+
+/// Notes values that may be one, typed in two ways. They may also differ, as `A` and `a` in genetics.
+pub(super) fn note_namesakes(column: &Column, notes: &mut Notes) {
+    let key = |value: &str| value.trim_end_matches('.').nfkc().collect::<String>().to_lowercase();
+    for (position, value) in column.values.iter().enumerate().duplicates_by(|own| key(own.1)) {
+        let text =
+            "values that differ only in letter case or a full stop were taken for different ones";
+        notes.count(text, column.lines[position] as usize, value);
+    }
 }

@@ -55,6 +55,14 @@ impl TableFile {
             return Err(empty.error(None, Cause::unexpected("rows below the header", "none")));
         }
         let schema = self.schema(&frames[0])?;
+        let mut own_notes = Notes::new(&self.path);
+        let is_named = |name: &String| {
+            *name == schema.target || matches!(schema.columns.get(name), Some(Kind::Nominal(_)))
+        };
+        for column in frames[0].columns.iter().filter(|own| is_named(&own.name)) {
+            kinds::note_namesakes(column, &mut own_notes);
+        }
+        notes.extend(own_notes);
         let mut dataset = Dataset::new(self.ontology(&schema, &frames, notes)?);
         let each = izip!(&frames, ["", "test "])
             .map(|(own, prefix)| add_rows(&mut dataset, &schema, own, prefix));

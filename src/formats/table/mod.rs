@@ -164,9 +164,13 @@ impl<'a> Table<'a> {
     }
 
     /// Where semicolons delimit, it is because the comma is the decimal point.
+    pub fn has_decimal_commas(&self) -> bool {
+        self.dialect.is_some_and(|dialect| dialect.delimiter == b';')
+    }
+
+    /// A cell as Rust would parse it, if it is a number.
     pub fn with_decimal_point<'c>(&self, cell: &'c str) -> Cow<'c, str> {
-        let is_comma = self.dialect.is_some_and(|dialect| dialect.delimiter == b';');
-        let number = is_comma.then(|| cell.replace(',', "."));
+        let number = self.has_decimal_commas().then(|| cell.replace(',', "."));
         number.filter(|own| own.parse::<f64>().is_ok()).map_or(cell.into(), Cow::Owned)
     }
 
