@@ -1,13 +1,13 @@
 //! Reads classified documents.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
-use super::table::{Column, Table};
-use super::{Cause, Error, Note, Notes, Reading, taxonomy::local_name};
+use super::table::{Column, Table, is_missing, list_items, without_zero_fraction};
+use super::{Cause, Error, Note, Notes, Reading, files::tidy, taxonomy::local_name};
 use crate::dataset::Dataset;
 use crate::logic::{Fact, Ontology};
 use crate::taxonomy::{Category, Concept, Taxonomy, Type};
@@ -35,6 +35,7 @@ pub(super) fn read_documents(
         Table::open(path, reading, [&["document"], &["category", "category", "categories"]])?;
     let (ty, title) = (table.column(&["type"])?, table.column(&["title"])?);
     let probability = table.column(&["probability"])?;
+    let qualifier = table.column(&["qualifier"])?;
     let (mut type_cells, mut category_cells) = (Cells::default(), Cells::default());
     let (mut entries, mut own_notes) = (Vec::<Entry>::new(), Notes::new(path));
     while table.advance()? {
@@ -50,6 +51,10 @@ pub(super) fn read_documents(
             table.get(title).clone_into(&mut entry.title);
         }
         match table.number(probability, 0.0..=1.0)?.is_none_or(|p| p >= reading.min_probability) {
+            // Annotations of genes and diseases say so what does not hold.
+            _ if table.get(qualifier).split('|').contains("NOT") => {
+                own_notes.count("classifications with the qualifier NOT were left out", line, name)
+            }
             true => entry
                 .cells
                 .push((type_cells.number(&table, ty), category_cells.number(&table, category))),
@@ -117,7 +122,9 @@ impl Cells {
         let is_whole = |cell: &str| given.as_ref().is_some_and(|own| own.get(cell).is_some());
         let lists = self.0.iter().filter(|(cell, _)| !is_whole(cell));
         let marked = |mark: &&str| {
-            lists.clone().find(|(cell, _)| cell.contains(mark) && !cell.starts_with('['))
+            lists.clone().find(|(cell, _)| {
+                cell.contains(mark) && !cell.starts_with('[') && list_items(cell).is_none()
+            })
         };
         let found =
             ["\x1f", "|", ";", ","].into_iter().find_map(|mark| Some((mark, marked(&mark)?)));
@@ -132,10 +139,16 @@ impl Cells {
             }
             (None, found) => found.map_or("", |(mark, _)| mark),
         };
-        let names = self
-            .0
-            .keys()
-            .map(|cell| if is_whole(cell) { vec![cell.as_str()] } else { split(cell, separator) });
+        let names = self.0.iter().map(|(cell, &(line, rows))| match cell.as_str() {
+            cell if is_whole(cell) => vec![cell.into()],
+            "" => Vec::new(),
+            cell if is_missing(cell) => {
+                (0..rows)
+                    .for_each(|_| notes.count("cells were read as missing values", line, cell));
+                Vec::new()
+            }
+            cell => split(cell, separator),
+        });
         let names = names.collect_vec();
         let taxonomy = given.unwrap_or_else(|| Taxonomy::flat(names.iter().flatten()));
 
@@ -145,6 +158,7 @@ impl Cells {
             for name in names {
                 match taxonomy
                     .get(name)
+                    .or_else(|| taxonomy.get(without_zero_fraction(name)))
                     .or_else(|| taxonomy.get(local_name(name)).filter(|_| name.contains("://")))
                 {
                     Some(concept) => own.push(concept),
@@ -168,21 +182,19 @@ impl Cells {
     }
 }
 
-/// The names in a cell. Python writes a list as `['a', 'b']`.
-fn split<'a>(cell: &'a str, separator: &str) -> Vec<&'a str> {
-    let list = cell
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-        .filter(|list| list.is_empty() || list.starts_with(['\'', '"']));
-    let names = match list {
-        Some(list) => list
-            .split("', ")
-            .flat_map(|own| own.split("\", "))
-            .map(|own| own.trim_matches(['\'', '"']))
-            .collect(),
+/// The names in a cell.
+fn split<'a>(cell: &'a str, separator: &str) -> Vec<Cow<'a, str>> {
+    let names = match list_items(cell) {
+        Some(items) => {
+            return items
+                .iter()
+                .map(|own| tidy(own.trim()).into_owned().into())
+                .filter(|own: &Cow<str>| !own.is_empty())
+                .collect();
+        }
         None if cell.contains(Table::LIST) => cell.split(Table::LIST).collect(),
         None if separator.is_empty() => vec![cell],
         None => cell.split(separator).collect_vec(),
     };
-    names.into_iter().map(str::trim).filter(|name| !name.is_empty()).collect()
+    names.into_iter().map(str::trim).filter(|name| !name.is_empty()).map_into().collect()
 }

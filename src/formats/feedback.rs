@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::table::{Column, Table};
+use super::table::{Column, Table, is_missing, without_zero_fraction};
 use super::{Cause, Error, Note, Notes, Reading};
 use crate::dataset::{Dataset, Feedback, Label};
 
@@ -59,11 +59,14 @@ pub fn read_feedback(
         };
         let (name, line) = (table.require(document)?, table.line());
         let weight = table.number(weight, 0.0..=MAX_WEIGHT)?.unwrap_or(1.0);
-        let named = Some(table.get(aspect)).filter(|name| !name.is_empty());
+        let named = Some(table.get(aspect)).filter(|name| !is_missing(name));
         let number = named.map(|name| u16::try_from(aspects.insert_full(name.to_owned()).0));
         let aspect =
             number.transpose().map_err(|_| table.unexpected(aspect, "at most 65536 names"))?;
-        match (labels.read(&table)?, dataset.get(name)) {
+        match (
+            labels.read(&table)?,
+            dataset.get(name).or_else(|| dataset.get(without_zero_fraction(name))),
+        ) {
             (None, _) => own_notes.count("rows with an empty label were left out", line, name),
             _ if weight == 0.0 => own_notes.count("labels of weight 0 were left out", line, name),
             (Some(liked), Some(document)) => {
@@ -122,10 +125,10 @@ struct Labels {
 }
 
 impl Labels {
-    /// `None` for an empty cell.
+    /// `None` if it is missing.
     fn read(&mut self, table: &Table) -> Result<Option<bool>, Error> {
-        let cell = table.get(self.column);
-        if cell.is_empty() {
+        let cell = &*table.with_decimal_point(table.get(self.column));
+        if is_missing(cell) {
             return Ok((!table.has(self.column)).then_some(true));
         }
         if let Some(least) = self.positive_from {

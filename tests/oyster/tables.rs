@@ -107,3 +107,42 @@ fn movielens_is_read_as_published() {
     );
     assert_has(&run.err, &["1 (200 likes, 32 dislikes"]);
 }
+
+/// The documents that `pinterest :- _$cats` covers, as `predict` writes their names.
+fn cats(documents: &str, categories: &str) -> String {
+    let scratch = Scratch::new();
+    scratch.write("documents.csv", documents).write("categories.csv", categories);
+    let run = scratch.write("m.pl", "pinterest(u, 1, D) :- a_CxT(D, _$cats).").ok("predict m.pl .");
+    let covered = run.rows().into_iter().filter(|row| row["verdict"] == "+");
+    covered.map(|row| row["document"]).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn cells_mean_what_pandas_and_r_meant() {
+    let flat = "id,parent\ncats,\ndogs,NA\ncafé,\nit's,\n";
+    let lists = r#"document,category
+json,"[""caf\u00e9"",""cats""]"
+numpy,['dogs' 'cats']
+python,"[""it's"", 'caf\xe9', 'cats']"
+iri,<http://e.example/dogs> <http://e.example/cats>
+none,NA
+"12"" single",cats
+"#;
+    assert_eq!(cats(lists, flat), r#"json numpy python iri "12"" single""#);
+    let numbered = "id,parent,name\n1,,cats\n2,1.0,lynx\n3,,dogs\n";
+    assert_eq!(cats("document,category\na,2.0\nb,3\n", numbered), "a");
+    assert_eq!(cats("document,qualifier,category\na,NOT|enables,cats\nb,,cats\n", flat), "b");
+}
+
+#[test]
+fn na_is_no_category_label_or_aspect() {
+    let scratch = Scratch::new();
+    scratch.write("documents.csv", "document,category\n1,cats\n2,NA\n3,NA\n").write(
+        "feedback.csv",
+        "document;label;aspect;weight\n1;1,0;NA;NA\n2.0;0,0;NA;1\n3;NA;NA;1\n",
+    );
+    assert_has(
+        &scratch.ok("inspect .").out,
+        &["\tcategories\t1\t", "\tlikes\t1\t", "\tdislikes\t1\t", "\taspects\t0\t"],
+    );
+}

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::arff;
 use crate::dataset::Kind;
-use crate::formats::table::{Table, is_missing, is_same_name};
+use crate::formats::table::{Table, is_missing, is_same_name, without_zero_fraction};
 use crate::formats::{Cause, Error, Reading, files};
 
 const MAX_CELLS: usize = 100_000_000;
@@ -167,17 +167,8 @@ fn is_grouped(cell: &str) -> bool {
 
 /// One spelling for `1` and `1.0`, and for `true`, `True` and `TRUE`.
 pub(super) fn plain(cell: &str) -> Cow<'_, str> {
-    match cell.split_once('.') {
-        Some((whole, zeros))
-            if zeros.bytes().all(|own| own == b'0')
-                && !zeros.is_empty()
-                && whole.parse::<i64>().is_ok() =>
-        {
-            whole.into()
-        }
-        _ if ["true", "false"].iter().any(|own| cell.eq_ignore_ascii_case(own)) => {
-            cell.to_lowercase().into()
-        }
-        _ => cell.into(),
+    match ["true", "false"].into_iter().find(|own| cell.eq_ignore_ascii_case(own)) {
+        Some(boolean) => boolean.into(),
+        None => without_zero_fraction(cell).into(),
     }
 }

@@ -3,6 +3,7 @@
 mod header;
 mod json_lines;
 mod rows;
+mod values;
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -15,6 +16,7 @@ use super::{Cause, Error, Reading, files};
 pub(super) use header::is_same_name;
 pub use rows::tsv_cell;
 use rows::{Cells, Dialect, Rows};
+pub(super) use values::{is_missing, list_items, without_zero_fraction};
 
 /// How far down the header may stand, below titles and comments.
 const MAX_LINES_ABOVE_HEADER: usize = 100;
@@ -27,14 +29,6 @@ pub(super) type Role<'a> = &'a [&'a str];
 /// A column's position; `None` for an optional column that is absent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Column(Option<usize>);
-
-/// Whether a cell is empty, or has what pandas, R, Excel, SQL or Weka write for a missing value.
-pub(super) fn is_missing(cell: &str) -> bool {
-    matches!(
-        cell,
-        "" | "?" | "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "NULL" | "null" | r"\N"
-    )
-}
 
 /// A cursor over TSV, CSV or JSON Lines.
 pub(super) struct Table<'a> {
@@ -147,10 +141,10 @@ impl<'a> Table<'a> {
         cell.ok_or_else(|| self.unexpected(column, "a value"))
     }
 
-    /// A number in a range, or `None` for an empty cell.
+    /// A number in a range, or `None` if it is missing.
     pub fn number(&self, column: Column, range: RangeInclusive<f64>) -> Result<Option<f64>, Error> {
         let number = match self.get(column) {
-            "" => return Ok(None),
+            cell if is_missing(cell) => return Ok(None),
             cell => self.with_decimal_point(cell).parse(),
         };
         match number {

@@ -179,10 +179,9 @@ fn quoted(text: &[u8], dialect: Dialect) -> Option<(Vec<u8>, usize)> {
         .then(|| (contents, text.len() - rest.len()))
 }
 
-/// Text as a cell of a TSV file: as it is, unless it would not be read back so.
+/// Text as a cell of a TSV file. R takes a quotation mark anywhere in a cell to open a string.
 pub fn tsv_cell(text: &str) -> Cow<'_, str> {
-    let dialect = Dialect { delimiter: b'\t', quotes_freely: false };
-    match text.contains(['\t', '\n', '\r']) || quoted(text.as_bytes(), dialect).is_some() {
+    match text.contains(['\t', '\n', '\r', '"']) {
         true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
         false => text.into(),
     }

@@ -5,7 +5,7 @@ use std::{io::Cursor, path::Path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Outline;
-use crate::formats::table::{Column, Table};
+use crate::formats::table::{Column, Table, is_missing, without_zero_fraction};
 use crate::formats::{Error, Reading};
 use crate::taxonomy::{Concept, TOP};
 
@@ -50,8 +50,15 @@ pub(super) fn read(
     let mut unlisted = FxHashSet::default();
     for ([id, parent, _], line) in &rows {
         let parent = match by_label.get(parent.as_str()) {
-            _ if ids.contains(parent.as_str()) => parent,
-            _ if NO_PARENT.iter().any(|none| none.eq_ignore_ascii_case(parent)) => continue,
+            _ if ids.contains(parent.as_str()) => parent.as_str(),
+            _ if let Some(&id) = ids.get(without_zero_fraction(parent)) => id,
+            _ if is_missing(parent)
+                || NO_PARENT
+                    .iter()
+                    .any(|none| none.eq_ignore_ascii_case(without_zero_fraction(parent))) =>
+            {
+                continue;
+            }
             Some(Some(labelled)) => *labelled,
             Some(None) => {
                 return Err(outline.error(
