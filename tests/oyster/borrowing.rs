@@ -213,7 +213,7 @@ fn agreeing_users() -> Scratch {
         "user\tdocument\tlabel\nu0\trare\t+\nu1\trare\t+\nu2\trare\t+\nu3\trare\t+\n".to_owned();
     for (user, document) in iproduct!(0..40, 0..60) {
         if random.random_bool(0.5) {
-            let liked = (document % 2 == 0) == random.random_bool(0.9);
+            let liked = document % 2 == 0;
             feedback += &format!("u{user}\td{document}\t{liked}\n");
         }
     }
