@@ -28,11 +28,11 @@ fn numbers(scratch: &Scratch, line: &str, name: &str) -> Vec<f64> {
 fn new_rows_get_a_class_and_probabilities_that_sum_to_one() {
     let scratch = learned("");
     assert_has(&scratch.read("m.pl"), &["classes(crop, [millet, rice, wheat])", "E >= 800"]);
-    scratch.write("new.csv", "Rain,soil,remark\n900,clay,x\n400,peat,\nNA,sand,\n500,chalk,\n");
+    scratch.write("new.csv", "Rain,soil,remark\n900,clay,x\n400,peat,\nNA,sand,\n500,chalk,\n,,\n");
     let line = "predict m.pl new.csv";
     assert_eq!(column(&scratch, line, "class")[..3], ["rice", "wheat", "millet"]);
     let each = ["p_millet", "p_rice", "p_wheat"].map(|own| numbers(&scratch, line, own));
-    assert!((0..4).all(|row| (each.iter().map(|own| own[row]).sum::<f64>() - 1.0).abs() < 1e-12));
+    assert!((0..5).all(|row| (each.iter().map(|own| own[row]).sum::<f64>() - 1.0).abs() < 1e-12));
     assert_has(&scratch.ok("explain m.pl new.csv --user rice --document 2").out, &["400"]);
     assert_has(&scratch.ok("export m.pl new.csv --with-documents").out, &["rain('1', 900)."]);
     scratch.write("new.csv", "soil,shaded\nclay,no\n").refuses(line, &["rain/2"]);

@@ -92,7 +92,15 @@ impl Grammar {
                 own.places.iter().map(|place| (place.ty, place.direction == Direction::Constant));
             (own.relation, own.inputs.clone(), places.collect_vec())
         });
-        let links = links.collect_vec();
+        let mut links = links.collect_vec();
+        // Once a key of a relation is bound, its other arguments are there to be compared.
+        let keys = links.iter().filter(|own| own.is_determinate && own.shared.is_empty());
+        let keys = keys.map(|own| (own.relation, own.inputs.clone())).collect_vec();
+        links.retain(|own| {
+            let is_bound = |key: &[usize]| key.iter().all(|input| own.inputs.contains(input));
+            own.shared.is_empty()
+                || !keys.iter().any(|(relation, key)| *relation == own.relation && is_bound(key))
+        });
         let naming = (links.iter().map(|own| own.relation).unique().count() as f64).ln_1p();
 
         let arities =

@@ -104,6 +104,8 @@ impl Frame {
             _ => error,
         })?;
         self.columns = table.all().map(|(name, _)| Column::new(name, None)).collect();
+        // Predictions must line up with their rows. Beside classes, an empty row is only a gap.
+        table.keeps_empty_rows = known.first().is_some_and(|&own| self.get(own).is_none());
         while table.advance()? {
             for (column, (_, cell)) in izip!(&mut self.columns, table.all()) {
                 if table.has_decimal_commas() && cell.contains('.') {

@@ -43,6 +43,8 @@ pub(super) struct Table<'a> {
     taken: Vec<usize>,
     cells: Cells,
     line: usize,
+    /// Whether a row with all its delimiters counts, though every cell is empty.
+    pub keeps_empty_rows: bool,
 }
 
 impl<'a> Table<'a> {
@@ -74,6 +76,7 @@ impl<'a> Table<'a> {
             taken,
             cells,
             line: 1,
+            keeps_empty_rows: false,
         };
         let ahead = table.rows.ahead().map_err(|cause| Error::new(path, None, cause))?;
         if json_lines::is_json(ahead) {
@@ -124,7 +127,8 @@ impl<'a> Table<'a> {
                 return Err(self.error(Cause::unexpected(expected, cells.to_string())));
             }
             let is_fence = cells == 1 && self.cells.get(0) == "```";
-            if cells > 0 && !is_fence && !self.is_header() {
+            let is_kept = self.keeps_empty_rows && columns > 1 && self.cells.width() == columns;
+            if (cells > 0 || is_kept) && !is_fence && !self.is_header() {
                 return Ok(true);
             }
         }
