@@ -40,3 +40,11 @@ def run(command: Sequence[str | Path], output: Path) -> Cost:
 def read_table(path: Path) -> Iterator[dict[str, str]]:
     with path.open() as table:
         yield from csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def run_aleph(folder: Path, goal: str) -> str:
+    """What a goal prints in SWI-Prolog, with Aleph loaded in the folder of a task."""
+    source = (ROOT / "target/aleph/rdm/wrappers/aleph/aleph.pl").read_text()
+    (folder / "aleph.pl").write_text(source.replace("arithmetic_function(inf/0)", "true"))
+    command = ["swipl", "-g", goal, "-t", "halt", "aleph.pl"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout

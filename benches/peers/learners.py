@@ -1,6 +1,5 @@
 """The peers, with their settings. Only fitting is timed."""
 
-import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,9 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 from wittgenstein import RIPPER
 
 from features import Matrix
-from harness import ROOT
-
-ALEPH = ROOT / "target/aleph/rdm/wrappers/aleph/aleph.pl"
+from harness import run_aleph
 
 Vector = NDArray[Any]
 
@@ -107,7 +104,6 @@ def seco(x: Matrix, y: Vector, test: Matrix) -> Outcome:
 
 def aleph(task: Path, limit: int, test: list[str]) -> Outcome:
     """Runs on what `oyster export --to aleph` wrote. At the time limit, its rules so far count."""
-    (task / "aleph.pl").write_text(ALEPH.read_text().replace("arithmetic_function(inf/0)", "true"))
     goal = (
         "set(verbosity, 0), read_all(task), T0 is cputime,"
         f"catch(call_with_time_limit({limit}, induce), time_limit_exceeded, true),"
@@ -116,8 +112,7 @@ def aleph(task: Path, limit: int, test: list[str]) -> Outcome:
         "(comma_list(B, L), length(L, N), format('@@~w', [N]),"
         "forall(distinct(D, B), format('\\t~w', [D])), nl))"
     )
-    command = ["swipl", "-g", goal, "-t", "halt", "aleph.pl"]
-    output = subprocess.run(command, cwd=task, capture_output=True, text=True, check=True).stdout
+    output = run_aleph(task, goal)
     (seconds,), *rules = (line[2:].split("\t") for line in output.split("\n") if line[:2] == "@@")
     covered = {document for _, *documents in rules for document in documents}
     verdicts = np.array([document in covered for document in test])

@@ -16,9 +16,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import geometric_mean, mean
 
-from harness import ROOT, SHARED, build_oyster
+from harness import ROOT, SHARED, build_oyster, run_aleph
 
-ALEPH = ROOT / "target/aleph/rdm/wrappers/aleph/aleph.pl"
 TASKS = {
     "mutagenesis": "mutagenesis/mutagenesis",
     "carcinogenesis": "carcinogenesis/train",
@@ -66,9 +65,6 @@ def write_fold(task: str, fold: int, folder: Path) -> None:
 
 def aleph(folder: Path, settings: str) -> Outcome:
     """At the time limit, its rules so far count."""
-    (folder / "aleph.pl").write_text(
-        ALEPH.read_text().replace("arithmetic_function(inf/0)", "true")
-    )
     goal = (
         f"read_all(fold), set(verbosity, 0), set(record, false), {settings}, T0 is cputime,"
         f"catch(call_with_time_limit({SECONDS}, induce), time_limit_exceeded, true),"
@@ -81,8 +77,7 @@ def aleph(folder: Path, settings: str) -> Outcome:
         "Errors is Missed + False, append(Fs, Ns, All), length(All, N),"
         "format('~n@@~w ~w ~w ~w~n', [Errors, N, Literals, T])"
     )
-    command = ["swipl", "-g", goal, "-t", "halt", "aleph.pl"]
-    output = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+    output = run_aleph(folder, goal)
     errors, examples, literals, seconds = map(float, output.rsplit("@@", 1)[1].split())
     return Outcome(errors, int(examples), literals, seconds)
 

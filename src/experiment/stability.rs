@@ -31,16 +31,17 @@ pub fn stability(
     dataset: &Dataset,
     resamples: usize,
 ) -> Result<IndexMap<String, Vec<Stability>>, LearnError> {
-    let mut found = IndexMap::<String, Vec<Vec<f64>>>::new();
+    let mut found = IndexMap::<String, (Index, Vec<Vec<f64>>)>::new();
     for number in 0..resamples {
         let learned =
             learner.learn_from(dataset, &resampled(&dataset.feedback, learner.seed, number))?;
         for (user, own) in model.users() {
             let Some(other) = learned.model.users().get(user) else { continue };
-            let all =
-                found.entry(user.clone()).or_insert_with(|| vec![Vec::new(); own.clauses.len()]);
-            let index = Index::of(dataset, dataset.labels(user).iter().map(|label| label.document));
-            izip!(all, weights_in(other, own, &index)).for_each(|(all, weight)| all.extend(weight));
+            let (index, all) = found.entry(user.clone()).or_insert_with(|| {
+                let documents = dataset.labels(user).iter().map(|label| label.document);
+                (Index::of(dataset, documents), vec![Vec::new(); own.clauses.len()])
+            });
+            izip!(all, weights_in(other, own, index)).for_each(|(all, weight)| all.extend(weight));
         }
     }
     let summary = |weights: Vec<f64>| {
@@ -50,7 +51,7 @@ pub fn stability(
     };
     Ok(found
         .into_iter()
-        .map(|(user, all)| (user, all.into_iter().map(summary).collect()))
+        .map(|(user, (_, all))| (user, all.into_iter().map(summary).collect()))
         .collect())
 }
 

@@ -43,7 +43,7 @@ impl Column {
 
     fn push(&mut self, cell: Option<&str>, line: usize) {
         let number = cell.map(plain).map(|cell| {
-            self.values.get_index_of(&*cell).unwrap_or_else(|| {
+            self.values.get_index_of(cell).unwrap_or_else(|| {
                 self.lines.push(line as u32);
                 self.values.insert_full(cell.into()).0
             })
@@ -168,9 +168,7 @@ fn is_grouped(cell: &str) -> bool {
 }
 
 /// One spelling for `1` and `1.0`, and for `true`, `True` and `TRUE`.
-pub(super) fn plain(cell: &str) -> Cow<'_, str> {
-    match ["true", "false"].into_iter().find(|own| cell.eq_ignore_ascii_case(own)) {
-        Some(boolean) => boolean.into(),
-        None => without_zero_fraction(cell).into(),
-    }
+pub(super) fn plain(cell: &str) -> &str {
+    let boolean = ["true", "false"].into_iter().find(|own| cell.eq_ignore_ascii_case(own));
+    boolean.unwrap_or_else(|| without_zero_fraction(cell))
 }

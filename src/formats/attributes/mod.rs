@@ -126,12 +126,12 @@ impl TableFile {
             );
             return Err(frame.error(None, Cause::unexpected(expected, found)));
         }
-        match &self.positive.as_deref().map(frame::plain) {
+        match self.positive.as_deref().map(frame::plain) {
             Some(own) if !classes.iter().any(|class| class == own) => {
                 Err(frame
                     .error(None, Unknown::among("class", own, classes.iter().map(String::as_str))))
             }
-            Some(own) if classes.len() > 2 => Ok(vec![own.to_string(), format!("not {own}")]),
+            Some(own) if classes.len() > 2 => Ok(vec![own.to_owned(), format!("not {own}")]),
             _ => Ok(classes),
         }
     }
@@ -177,8 +177,7 @@ impl TableFile {
         }
         notes.extend(own_notes);
         let positive = self.positive.as_deref().map(frame::plain);
-        let learned =
-            schema.classes.iter().filter(|&own| positive.as_ref().is_none_or(|only| only == own));
+        let learned = schema.classes.iter().filter(|&own| positive.is_none_or(|only| only == own));
         let labels = |class: &String| {
             let own = target.values.get_index_of(&**class);
             let each =
