@@ -8,10 +8,12 @@
 :- dynamic(bias/2).
 :- dynamic(invented/2).
 :- dynamic(document/2).
+:- multifile(document/2).
 
 %! document(?Document, ?Facts)
 %  Facts lists the document's classifications as Type$Category, by their ids and
-%  with _ for the top. Add your own with assertz/1 or in a second file.
+%  with _ for the top. Add your own with assertz/1 or in a second file, which
+%  for GNU Prolog must start with the two directives for document/2 above.
 
 %! score(?User, ?Document, -Score)
 %  The probability that User likes Document: the logistic function of the bias

@@ -29,3 +29,8 @@ mod tests {
         assert_eq!(words, ["cheap", "flights", "köln", "c++", "x", "ray", "1"]);
     }
 }
+
+/// What follows the last `#` or `/` of an IRI.
+pub(crate) fn local_name(iri: &str) -> &str {
+    iri.trim_end_matches('/').rsplit(['#', '/']).next().unwrap_or(iri)
+}

@@ -16,7 +16,7 @@ use super::output::{Format, say};
 use super::{contender::Contender, progress::Meter, protocol::Splitting};
 use crate::dataset::{Dataset, Schema};
 use crate::experiment::{Predictor, Tested, confusion, macro_f1};
-use crate::formats::{sign, tsv_row};
+use crate::formats::{sign, tsv};
 use crate::model::Decision;
 use crate::random::stream;
 use crate::text::count;
@@ -275,15 +275,9 @@ fn predictions_table(dataset: &Dataset, tested: &IndexMap<String, Tested>) -> St
     let rows = tested.iter().flat_map(|(user, tested)| {
         tested.predictions.iter().map(move |(document, p)| {
             let (fold, score) = ((p.fold + 1).to_string(), p.score.to_string());
-            tsv_row([
-                user,
-                dataset.document(*document).name,
-                &fold,
-                &score,
-                sign(p.verdict),
-                sign(p.liked),
-            ])
+            [user, dataset.document(*document).name, &fold, &score, sign(p.verdict), sign(p.liked)]
+                .map(String::from)
         })
     });
-    chain([tsv_row(["user", "document", "fold", "score", "verdict", "label"])], rows).collect()
+    tsv(chain([["user", "document", "fold", "score", "verdict", "label"].map(String::from)], rows))
 }

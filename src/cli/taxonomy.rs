@@ -8,13 +8,13 @@ use clap::Args;
 use super::output::Cell::Text;
 use super::output::{Format, say};
 use super::{input::noting, reading::ReadingFlags};
-use crate::formats::{concept_cell, read_taxonomy};
+use crate::formats::{concept_cell, list_cell, read_taxonomy};
 use crate::taxonomy::Category;
 use crate::text::count;
 
 /// Print a taxonomy in any supported format as a table of category, parent and label
 ///
-/// It reads edge tables, path lists, SKOS and OWL in Turtle or RDF/XML, and OBO.
+/// It reads edge tables, path lists, SKOS and OWL in Turtle, RDF/XML or JSON-LD, and OBO.
 #[derive(Args)]
 #[command(after_help = "Examples:
   oyster taxonomy fixtures/library/categories.tsv
@@ -40,7 +40,7 @@ impl TaxonomyCommand {
             self.format.table(&["category", "parent", "label", "keywords"][..columns].join(" "))?;
         let mut edges = 0;
         for concept in taxonomy.concepts() {
-            let keywords = taxonomy.keywords(concept).join("|");
+            let keywords = list_cell(taxonomy.keywords(concept));
             for &parent in taxonomy.parents(concept) {
                 let parent = concept_cell(&taxonomy, parent);
                 table.row(

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::{WorldSpec, expert::Expert, planting};
 use crate::dataset::{Dataset, Feedback, Label};
-use crate::formats::{dataset_tables, feedback_table, model_text, tsv_row};
+use crate::formats::{dataset_tables, feedback_table, model_text, tsv};
 use crate::logic::{Body, Class, Fact, Literal, Ontology, subsumes};
 use crate::model::{Clause, Definition, Model, ModelError, Policy, UserModel};
 use crate::random::{Random, stream};
@@ -148,11 +148,14 @@ impl World {
     /// The files of its folder: the dataset's tables, `test.tsv`, `groups.tsv` and `truth.pl`.
     pub fn files(&self) -> Vec<(String, String)> {
         let members = self.dataset.feedback.keys().zip(&self.groups);
-        let groups = members.map(|(user, group)| tsv_row([user, &group.to_string()]));
+        let groups = members.map(|(user, group)| [user.to_string(), group.to_string()]);
         let mut files = dataset_tables(&self.dataset);
         files.extend([
             ("test.tsv".into(), feedback_table(&self.dataset, &self.test)),
-            ("groups.tsv".into(), [tsv_row(["user", "group"])].into_iter().chain(groups).collect()),
+            (
+                "groups.tsv".into(),
+                tsv([["user", "group"].map(String::from)].into_iter().chain(groups)),
+            ),
             ("truth.pl".into(), model_text(&self.truth, &self.dataset)),
         ]);
         files

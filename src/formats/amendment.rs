@@ -7,8 +7,9 @@ use std::path::Path;
 use flate2::{read::MultiGzDecoder, write::GzEncoder};
 use itertools::Itertools;
 
+use super::feedback::{parse_label, rating};
 use super::table::{Column, Table};
-use super::{Cause, Error, ONLY_USER, Reading, feedback::parse_label, files, sign};
+use super::{Cause, Error, ONLY_USER, Reading, files, sign};
 
 /// Likes and dislikes, by user and document.
 pub type Ratings = BTreeMap<(String, String), bool>;
@@ -25,9 +26,11 @@ pub fn amended_feedback(
 ) -> Result<Vec<u8>, Error> {
     let (old, mut source) = (old.unwrap_or(b"user\tdocument\tlabel\n"), String::new());
     let fail = |error| Error::new(path, None, error);
-    let mut decoded = files::decoded(Box::new(Cursor::new(old.to_vec()))).map_err(fail)?;
+    let reading = &reading.of("feedback");
+    let mut decoded =
+        files::decoded(Box::new(Cursor::new(old.to_vec())), reading.encoding()).map_err(fail)?;
     decoded.read_to_string(&mut source).map_err(fail)?;
-    encoded_like(old, &amended(path, &source, reading, ratings)?).map_err(fail)
+    encoded_like(old, &amended(path, &source, reading, ratings)?, reading).map_err(fail)
 }
 
 fn amended(path: &Path, old: &str, reading: &Reading, ratings: &Ratings) -> Result<String, Error> {
@@ -38,8 +41,12 @@ fn amended(path: &Path, old: &str, reading: &Reading, ratings: &Ratings) -> Resu
     let is_writable = |((who, _), &liked): (&(String, _), _)| {
         (table.has(label) || liked) && (table.has(user) || who == ONLY_USER)
     };
-    if !ratings.iter().all(is_writable) || old.trim_start().starts_with('[') {
-        let wanted = "rows with the columns user, document and label, to save a label in";
+    if !ratings.iter().all(is_writable)
+        || old.trim_start().starts_with('[')
+        || !reading.filters.is_empty()
+    {
+        let wanted =
+            "rows with the columns user, document and label, and no --where, to save a label in";
         return Err(Error::new(path, None, Cause::unexpected(wanted, "others")));
     }
     let spelled = |liked: bool| match reading.positive_from {
@@ -78,24 +85,34 @@ fn amended(path: &Path, old: &str, reading: &Reading, ratings: &Ratings) -> Resu
 
 fn stated(table: &Table, label: Column, reading: &Reading) -> Result<Option<bool>, Error> {
     Ok(match reading.positive_from {
-        Some(least) => table.number(label, f64::MIN..=f64::MAX)?.map(|rating| rating >= least),
+        Some(least) => rating(table, label, reading)?.map(|rating| rating >= least),
         None => parse_label(table.get(label)),
     })
 }
 
 /// The text with the compression, the byte order mark and the encoding of `old`.
-fn encoded_like(old: &[u8], text: &str) -> std::io::Result<Vec<u8>> {
+fn encoded_like(old: &[u8], text: &str, reading: &Reading) -> std::io::Result<Vec<u8>> {
     let marked = format!("\u{feff}{text}");
     Ok(match old {
         [0x1f, 0x8b, ..] => {
             let (mut start, mut zipped) =
                 (Vec::new(), GzEncoder::new(Vec::new(), Default::default()));
             MultiGzDecoder::new(old).take(3).read_to_end(&mut start)?;
-            zipped.write_all(&encoded_like(&start, text)?).and_then(|()| zipped.finish())?
+            zipped
+                .write_all(&encoded_like(&start, text, reading)?)
+                .and_then(|()| zipped.finish())?
         }
         [0xef, 0xbb, 0xbf, ..] => marked.into(),
         [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.into(),
+        _ => match reading.encoding().unwrap_or(encoding_rs::UTF_8).encode(text) {
+            (bytes, _, false) => bytes.into(),
+            (_, own, true) => {
+                return Err(std::io::Error::other(format!(
+                    "a name cannot be written in {}",
+                    own.name()
+                )));
+            }
+        },
     })
 }

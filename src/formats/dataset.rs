@@ -9,8 +9,10 @@ use super::{attributes::read_attributes, documents::read_documents, relations::r
 use crate::dataset::Dataset;
 use crate::logic::Ontology;
 
-const EXTENSIONS: [&str; 11] =
-    ["tsv", "csv", "jsonl", "txt", "ttl", "nt", "rdf", "xml", "owl", "obo", "ndjson"];
+const EXTENSIONS: [&str; 15] = [
+    "tsv", "csv", "jsonl", "txt", "ttl", "nt", "rdf", "xml", "owl", "obo", "ndjson", "jsonld",
+    "gaf", "hpoa", "ris",
+];
 
 /// Where the tables of a dataset are.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,6 +86,13 @@ impl DatasetFiles {
     /// Reads the tables that there are. `notes` hears of whatever was left out or assumed.
     pub fn read(&self, notes: &mut Vec<Note>) -> Result<Dataset, Error> {
         let reading = &self.reading;
+        if let Some((filter, path)) = reading.stray_filter().zip(self.documents.as_ref()) {
+            let question = format!(
+                "say which table --where is for, as in feedback.{0} or documents.{0}",
+                filter.column
+            );
+            return Err(Error::new(path, None, Cause::Ambiguous(question)));
+        }
         let types =
             self.types.as_ref().map(|path| read_taxonomy(path, reading, notes)).transpose()?;
         let categories =

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
-use super::table::{Column, Table, is_missing, list_items, without_zero_fraction};
-use super::{Cause, Error, Note, Notes, Reading, files::tidy, taxonomy::local_name};
+use super::table::{Column, Table, by_any_spelling, is_missing, list_items};
+use super::{Cause, Error, Note, Notes, Reading, annotations, files, files::tidy};
 use crate::dataset::Dataset;
 use crate::logic::{Fact, Ontology};
 use crate::taxonomy::{Category, Concept, Taxonomy, Type};
@@ -31,11 +31,19 @@ pub(super) fn read_documents(
     reading: &Reading,
     notes: &mut Vec<Note>,
 ) -> Result<Dataset, Error> {
+    let reading = &reading.of("documents");
+    // The later names are those of the Human Phenotype Ontology's files.
+    let required: [&[_]; 2] = [
+        &["document", "document", "database id", "gene symbol"],
+        &["category", "category", "categories", "hpo id"],
+    ];
+    let source = files::open(path, reading.encoding())?;
     let (mut table, [document, category]) =
-        Table::open(path, reading, [&["document"], &["category", "category", "categories"]])?;
-    let (ty, title) = (table.column(&["type"])?, table.column(&["title"])?);
-    let probability = table.column(&["probability"])?;
-    let qualifier = table.column(&["qualifier"])?;
+        Table::laid_out(path, source, reading, required, &annotations::layout)?;
+    let (category, ty) = (table.several("category", category)?, table.column(&["type"])?);
+    let title = table.column(&["title", "title", "disease name"])?;
+    let (probability, qualifier) = (table.column(&["probability"])?, table.column(&["qualifier"])?);
+    let frequency = table.column(&["frequency"])?;
     let (mut type_cells, mut category_cells) = (Cells::default(), Cells::default());
     let (mut entries, mut own_notes) = (Vec::<Entry>::new(), Notes::new(path));
     while table.advance()? {
@@ -51,13 +59,18 @@ pub(super) fn read_documents(
             table.get(title).clone_into(&mut entry.title);
         }
         match table.number(probability, 0.0..=1.0)?.is_none_or(|p| p >= reading.min_probability) {
-            // Annotations of genes and diseases say so what does not hold.
-            _ if table.get(qualifier).split('|').contains("NOT") => {
-                own_notes.count("classifications with the qualifier NOT were left out", line, name)
+            _ if annotations::is_negated(table.get(qualifier), table.get(frequency)) => own_notes
+                .count(
+                    "classifications with the qualifier NOT or a frequency of 0 were left out",
+                    line,
+                    name,
+                ),
+            true => {
+                let ty = type_cells.number(&table, ty);
+                entry
+                    .cells
+                    .extend(category.iter().map(|&own| (ty, category_cells.number(&table, own))));
             }
-            true => entry
-                .cells
-                .push((type_cells.number(&table, ty), category_cells.number(&table, category))),
             false => own_notes.count(
                 "classifications with a probability under --min-probability were left out",
                 line,
@@ -128,11 +141,24 @@ impl Cells {
         };
         let found =
             ["\x1f", "|", ";", ","].into_iter().find_map(|mark| Some((mark, marked(&mark)?)));
+        // Words are several names if they are known, or look like codes of which one also stands alone.
+        let is_spaced = |cell: &str| {
+            let words = cell.split(' ');
+            cell.contains(' ')
+                && match given {
+                    Some(_) => words.clone().all(is_whole),
+                    None => {
+                        words.clone().all(|own| own.contains(['.', ':', '-', '_']))
+                            && words.clone().any(|own| self.0.contains_key(own))
+                    }
+                }
+        };
+        let found = found.or_else(|| Some((" ", lists.clone().find(|own| is_spaced(own.0))?)));
         let separator = match (&reading.separator, found) {
             (Some(separator), _) => separator,
-            (None, Some((",", (cell, &(line, _))))) if given.is_none() => {
+            (None, Some((mark @ ("," | " "), (cell, &(line, _))))) if given.is_none() => {
                 let question = format!(
-                    "'{cell:.80}' may be one {} or several; use --separator , or --separator none",
+                    "'{cell:.80}' may be one {} or several; use --separator '{mark}' or --separator none",
                     C::KIND
                 );
                 return Err(Error::new(path, Some(line), Cause::Ambiguous(question)));
@@ -156,11 +182,7 @@ impl Cells {
         for (names, &(line, rows)) in names.iter().zip(self.0.values()) {
             let mut own = Vec::from_iter(names.is_empty().then_some(C::TOP));
             for name in names {
-                match taxonomy
-                    .get(name)
-                    .or_else(|| taxonomy.get(without_zero_fraction(name)))
-                    .or_else(|| taxonomy.get(local_name(name)).filter(|_| name.contains("://")))
-                {
+                match by_any_spelling(name, |own| taxonomy.get(own)) {
                     Some(concept) => own.push(concept),
                     None if reading.skip_unknown => (0..rows).for_each(|_| {
                         notes.count(

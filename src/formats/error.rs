@@ -27,7 +27,9 @@ pub enum Cause {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// Its bytes are no text.
-    #[error("this is not UTF-8 text; save the file as UTF-8, or as UTF-16 with a byte order mark")]
+    #[error(
+        "this is not UTF-8 text; save the file as UTF-8 text, or name its code page with --encoding, such as windows-1252"
+    )]
     Encoding,
     /// It is past a limit.
     #[error("{what} exceeds the limit of {limit}")]

@@ -1,22 +1,27 @@
 //! Reads likes and dislikes.
 
-use std::path::Path;
+use std::{cell::LazyCell, collections::BTreeMap, path::Path};
 
 use indexmap::IndexSet;
+use itertools::Itertools;
+use ordered_float::OrderedFloat;
+use rustc_hash::FxHashMap;
 
-use super::table::{Column, Table, is_missing, without_zero_fraction};
-use super::{Cause, Error, Note, Notes, Reading};
-use crate::dataset::{Dataset, Feedback, Label};
+use super::table::{Column, Table, by_any_spelling, is_missing, is_same_name};
+use super::{Cause, Error, Note, Notes, Reading, files};
+use crate::dataset::{Dataset, DocumentId, Feedback, Label};
 
 /// Whose labels those of a table without users are.
 pub const ONLY_USER: &str = "user";
+/// So many lines are looked at to tell a bare list.
+const LISTED: usize = 100;
 const MAX_WEIGHT: f64 = 1e12;
 /// Parts of the names that columns of users, and of labels, go by.
 const LIKE_USERS: [&str; 12] = [
     "user",
     "uid",
     "rater",
-    "review",
+    "reviewer",
     "annotator",
     "person",
     "judge",
@@ -41,12 +46,25 @@ pub fn read_feedback(
     aspects: &mut IndexSet<String>,
     notes: &mut Vec<Note>,
 ) -> Result<Feedback, Error> {
-    let (mut table, [document]) = Table::open(path, reading, [&["document"]])?;
+    let (reading, titled) = (&reading.of("feedback"), LazyCell::new(|| by_title(dataset)));
+    let find = |name: &str| by_any_spelling(name, |own| dataset.get(own));
+    let find_listed = |name: &str| find(name).or_else(|| *titled.get(name)?);
+    // A bare list of documents, such as the genes of a study, which may go by their symbols.
+    let layout = |start: &str| {
+        let mut lines =
+            start.lines().map(str::trim).filter(|own| !own.starts_with('#')).take(LISTED);
+        let is_bare = reading.column("document").is_none()
+            && lines.clone().all(|own| {
+                !own.contains(['\t', ',', ';']) && !is_same_name(own.trim_matches('"'), "document")
+            });
+        (is_bare && lines.any(|own| find_listed(own).is_some())).then_some(&["document"][..])
+    };
+    let source = files::open(path, reading.encoding())?;
+    let (mut table, [document]) = Table::laid_out(path, source, reading, [&["document"]], &layout)?;
     let (user, label) = (table.column(&["user"])?, table.column(&["label"])?);
     let (weight, aspect) = (table.column(&["weight"])?, table.column(&["aspect"])?);
     let (mut feedback, mut own_notes) = (Feedback::new(), Notes::new(path));
-    let mut labels =
-        Labels { column: label, positive_from: reading.positive_from, seen: [false; 2] };
+    let mut labels = Labels { column: label, reading, seen: [false; 2], ratings: BTreeMap::new() };
     let (mut first_unknown, mut is_first) = (None, true);
     while table.advance()? {
         if std::mem::take(&mut is_first) {
@@ -63,10 +81,8 @@ pub fn read_feedback(
         let number = named.map(|name| u16::try_from(aspects.insert_full(name.to_owned()).0));
         let aspect =
             number.transpose().map_err(|_| table.unexpected(aspect, "at most 65536 names"))?;
-        match (
-            labels.read(&table)?,
-            dataset.get(name).or_else(|| dataset.get(without_zero_fraction(name))),
-        ) {
+        match (labels.read(&table)?, if table.is_headless { find_listed(name) } else { find(name) })
+        {
             (None, _) => own_notes.count("rows with an empty label were left out", line, name),
             _ if weight == 0.0 => own_notes.count("labels of weight 0 were left out", line, name),
             (Some(liked), Some(document)) => {
@@ -80,12 +96,24 @@ pub fn read_feedback(
             }
         }
     }
+    labels
+        .doubt()
+        .map_or(Ok(()), |question| Err(Error::new(path, None, Cause::Ambiguous(question))))?;
     // If no document is known, the tables do not belong together.
     if let Some((name, line)) = first_unknown.filter(|_| feedback.is_empty()) {
         dataset.find(&name).map_err(|cause| Error::new(path, Some(line), cause))?;
     }
     notes.extend(own_notes);
     Ok(feedback)
+}
+
+/// `None` for a title that several documents have.
+fn by_title(dataset: &Dataset) -> FxHashMap<&str, Option<DocumentId>> {
+    let mut titled = FxHashMap::default();
+    for document in dataset.documents().filter(|own| !own.title.is_empty()) {
+        titled.entry(document.title).and_modify(|own| *own = None).or_insert(Some(document.id));
+    }
+    titled
 }
 
 /// A table may lack users or labels, but not if another column looks as if it held them.
@@ -104,6 +132,7 @@ fn assume(
         }
         let is_suspect = |&(name, cell): &(&str, &str)| {
             hints.iter().any(|hint| name.to_lowercase().contains(hint))
+                || role == "user" && is_same_name(name, "review")
                 || role == "label"
                     && (parse_label(cell).is_some() || reading.positive_from.is_some())
         };
@@ -117,24 +146,38 @@ fn assume(
     Ok(())
 }
 
-struct Labels {
+struct Labels<'a> {
     column: Column,
-    positive_from: Option<f64>,
+    reading: &'a Reading,
+    /// How often each has occurred.
+    ratings: BTreeMap<OrderedFloat<f64>, usize>,
     /// Whether 0, and -1, have occurred.
     seen: [bool; 2],
 }
 
-impl Labels {
+impl Labels<'_> {
+    /// Sites write 0 or -1 for "not rated". It shows as a gap or a spike at the foot of the scale.
+    fn doubt(&self) -> Option<String> {
+        let mut scale = self.ratings.iter().map(|(rating, &count)| (rating.0, count));
+        let ((lowest, count), (next, next_count)) = (scale.next()?, scale.clone().next()?);
+        let step = scale.tuple_windows().map(|(a, b)| b.0 - a.0).reduce(f64::min)?;
+        let is_apart =
+            lowest <= 0.0 && next > 0.0 && (next - lowest > 1.5 * step || count > 3 * next_count);
+        (is_apart && self.reading.unrated.is_none()).then(|| {
+            format!("the rating {lowest} stands apart from the rest, and may mean \"not rated\"; use --unrated {lowest}, or --unrated none if it is a dislike")
+        })
+    }
+
     /// `None` if it is missing.
     fn read(&mut self, table: &Table) -> Result<Option<bool>, Error> {
         let cell = &*table.with_decimal_point(table.get(self.column));
         if is_missing(cell) {
             return Ok((!table.has(self.column)).then_some(true));
         }
-        if let Some(least) = self.positive_from {
-            return Ok(table
-                .number(self.column, f64::MIN..=f64::MAX)?
-                .map(|rating| rating >= least));
+        if let Some(least) = self.reading.positive_from {
+            let rating = rating(table, self.column, self.reading)?;
+            rating.iter().for_each(|&own| *self.ratings.entry(own.into()).or_default() += 1);
+            return Ok(rating.map(|rating| rating >= least));
         }
         self.seen = [self.seen[0] || cell.starts_with('0'), self.seen[1] || cell.starts_with("-1")];
         match parse_label(cell) {
@@ -145,6 +188,16 @@ impl Labels {
             _ => Err(table.unexpected(self.column, "+ or -, 1 or 0, yes or no, true or false, like or dislike")),
         }
     }
+}
+
+/// `None` if it is missing, or means "not rated".
+pub(super) fn rating(
+    table: &Table,
+    column: Column,
+    reading: &Reading,
+) -> Result<Option<f64>, Error> {
+    let rating = table.number(column, f64::MIN..=f64::MAX)?;
+    Ok(rating.filter(|own| !reading.unrated.iter().flatten().contains(own)))
 }
 
 pub(super) fn parse_label(cell: &str) -> Option<bool> {

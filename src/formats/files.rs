@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Take};
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use unicode_normalization::UnicodeNormalization;
@@ -17,18 +18,24 @@ const MAX_EXPANSION: u64 = 200;
 const HARMLESS_BYTES: u64 = 1 << 26;
 
 /// The [`decoded`] bytes of a file, or of standard input for `-`.
-pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
+pub(super) fn open(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Result<Box<dyn Read + Send>, Error> {
     let fail = |error| Error::new(path, None, error);
     let source: Box<dyn Read + Send> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
         Box::new(File::open(path).map_err(fail)?)
     };
-    decoded(source).map_err(fail)
+    decoded(source, encoding).map_err(fail)
 }
 
-/// Unzips what is gzip, and turns into UTF-8 what starts with a byte order mark.
-pub(super) fn decoded(source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read + Send>> {
+/// Unzips what is gzip, and turns into UTF-8 what has a byte order mark or else an `encoding`.
+pub(super) fn decoded(
+    source: Box<dyn Read + Send>,
+    encoding: Option<&'static Encoding>,
+) -> io::Result<Box<dyn Read + Send>> {
     let mut source = BufReader::new(source);
     let bytes: Box<dyn Read + Send> = match source.fill_buf()? {
         [0x1f, 0x8b, ..] => {
@@ -37,7 +44,14 @@ pub(super) fn decoded(source: Box<dyn Read + Send>) -> io::Result<Box<dyn Read +
         _ => Box::new(source),
     };
     let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes)))
+    Ok(Box::new(
+        decoder
+            .encoding(encoding)
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes),
+    ))
 }
 
 /// Refuses a small file that expands into a huge one.
@@ -62,8 +76,17 @@ impl<R: BufRead> Read for Unzipped<R> {
 
 /// The whole text of a file of at most `limit` bytes.
 pub fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
+    read_encoded(path, limit, None)
+}
+
+/// The same for a file that may be in another encoding.
+pub(super) fn read_encoded(
+    path: &Path,
+    limit: usize,
+    encoding: Option<&'static Encoding>,
+) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
+    let read = open(path, encoding)?.take(limit as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|e| Error::new(path, None, e))? > limit {
         let what = "the file's size in bytes";
         return Err(Error::new(path, None, Cause::Limit { what, limit }));

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use percent_encoding::percent_decode_str;
 use scraper::{ElementRef, Html};
 use url::Url;
 
@@ -68,7 +69,7 @@ pub fn read_links(path: &Path, notes: &mut Vec<Note>) -> Result<Vec<Text>, Error
                         "{}\n{}\n{}",
                         context.format(". "),
                         description(element),
-                        url.path()
+                        percent_decode_str(url.path()).decode_utf8_lossy()
                     );
                     let link = Text::new(url.as_str(), &title, &rest);
                     links

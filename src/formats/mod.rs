@@ -1,6 +1,7 @@
 //! Readers and writers for datasets, taxonomies and models.
 
 mod amendment;
+mod annotations;
 mod attributes;
 mod dataset;
 mod dataset_writer;
@@ -28,8 +29,8 @@ mod wordnet;
 pub use amendment::{Ratings, amended_feedback};
 pub use attributes::TableFile;
 pub use dataset::DatasetFiles;
+pub(crate) use dataset_writer::sign;
 pub use dataset_writer::{dataset_tables, feedback_table};
-pub(crate) use dataset_writer::{sign, tsv_row};
 use error::Notes;
 pub use error::{Cause, Error, Note};
 pub use feedback::{ONLY_USER, read_feedback};
@@ -37,10 +38,10 @@ pub use links::read_links;
 pub use model::{ModelFile, model_json, model_text, parse_model, read_model, with_checksum};
 pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_predictions};
 pub use queries::read_queries;
-pub use reading::{ROLES, Reading};
+pub use reading::{Filter, ROLES, Reading, TABLES};
 pub(crate) use shares::relations_with_shares;
 pub use shares::with_shares;
-pub(crate) use table::tsv_cell;
+pub(crate) use table::tsv;
 pub use task::TaskFiles;
 pub use taxonomy::read_taxonomy;
 pub use texts::{Text, parse_results, read_texts};
@@ -50,4 +51,5 @@ pub(crate) use {
     dataset_writer::concept_cell,
     files::read_text,
     replacement::{between_writes, is_stream, replace_file, write_folder},
+    table::{list_cell, writer as table_writer},
 };

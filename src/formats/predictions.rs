@@ -27,6 +27,7 @@ pub fn read_predictions(
     dataset: &Dataset,
     reading: &Reading,
 ) -> Result<OutsidePredictions, Error> {
+    let reading = &Reading { filters: Vec::new(), ..reading.of("feedback") };
     let (mut table, [user, document, score]) =
         Table::open(path, reading, [&["user"], &["document"], &["score"]])?;
     let (verdict, fold) = (table.column(&["verdict"])?, table.column(&["fold"])?);
@@ -63,6 +64,7 @@ pub fn read_pairs<U>(
     reading: &Reading,
     user: impl Fn(&str) -> Result<Option<U>, Unknown>,
 ) -> Result<Vec<(U, DocumentId)>, Error> {
+    let reading = &Reading { filters: Vec::new(), ..reading.of("feedback") };
     let (mut table, [users, documents]) = Table::open(path, reading, [&["user"], &["document"]])?;
     let mut pairs = Vec::new();
     while table.advance()? {

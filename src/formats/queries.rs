@@ -24,6 +24,7 @@ pub fn read_queries(
         }
         return Ok(());
     }
+    let reading = &reading.of("queries");
     let (mut table, [user, query]) =
         Table::open(path, reading, [&["user", "user", "AnonID"], &["query"]])?;
     while table.advance()? {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Error, Reading, table::Table, tsv_row};
+use super::{Error, Reading, table::Table, tsv};
 use crate::dataset::{Dataset, Relations};
 use crate::logic::relational::{Database, Direction, Language, Mode, Place};
 use crate::prolog::{float, portable_atom};
@@ -41,12 +41,16 @@ pub(super) fn read_relations(
     reading: &Reading,
     dataset: &mut Dataset,
 ) -> Result<(), Error> {
+    let reading = &reading.of("relations");
     let (mut table, [relation, from, to]) =
         Table::open(path, reading, [&["relation"], &["from"], &["to"]])?;
     let mut rows = Vec::new();
     while table.advance()? {
         let row = [table.require(relation)?, table.require(from)?, table.get(to)];
-        rows.extend((!row[2].is_empty()).then(|| row.map(str::to_owned)));
+        rows.extend(
+            (!super::table::is_missing(row[2]) || dataset.get(row[2]).is_some())
+                .then(|| row.map(str::to_owned)),
+        );
     }
     let objects = rustc_hash::FxHashSet::from_iter(rows.iter().map(|[_, from, _]| from));
     let others = rows.iter().filter(|[.., to]| !objects.contains(to) && dataset.get(to).is_none());
@@ -127,8 +131,8 @@ pub(super) fn relations_table(dataset: &Dataset) -> String {
     let rows = databases.into_iter().flat_map(|database| {
         let cell = |value| super::syntax::name_in(database.constant(value).text());
         database.relations().flat_map(move |own| {
-            own.rows().map(move |row| tsv_row([&*own.name, &cell(row[0]), &cell(row[1])]))
+            own.rows().map(move |row| [own.name.to_string(), cell(row[0]), cell(row[1])])
         })
     });
-    [tsv_row(["relation", "from", "to"])].into_iter().chain(rows).collect()
+    tsv([["relation", "from", "to"].map(String::from)].into_iter().chain(rows))
 }

@@ -46,7 +46,8 @@ pub fn read_texts(
     if path.is_dir() {
         return read_folder(path, notes)?.collect();
     }
-    let contents = files::read_text(path, MAX_TABLE_BYTES)?;
+    let reading = &reading.of("");
+    let contents = files::read_encoded(path, MAX_TABLE_BYTES, reading.encoding())?;
     if let Ok(results) = parse_results(&contents) {
         return Ok(results);
     }

@@ -25,6 +25,7 @@ pub struct TaxonomyBuilder {
 struct Draft {
     label: Option<String>,
     keywords: Vec<String>,
+    aliases: Vec<String>,
     parents: SmallVec<usize, 2>,
 }
 
@@ -62,6 +63,13 @@ impl TaxonomyBuilder {
         self
     }
 
+    /// Lets a further name find a concept, such as an id that it once had.
+    pub fn alias(&mut self, id: &str, alias: &str) -> &mut Self {
+        let concept = self.intern(id);
+        self.drafts[concept].aliases.push(alias.to_owned());
+        self
+    }
+
     /// Finishes the taxonomy. The order of the calls before has no effect on its ids.
     pub fn build<C: Concept>(mut self) -> Result<Taxonomy<C>, Cycle> {
         for draft in self.drafts.values_mut().skip(1) {
@@ -82,6 +90,7 @@ impl TaxonomyBuilder {
         let mut taxonomy = Taxonomy {
             ids: IndexSet::default(),
             by_label: FxHashMap::default(),
+            aliases: FxHashMap::default(),
             nodes: Vec::with_capacity(drafts.len()),
         };
         for ((id, draft), &concept) in drafts {
@@ -95,6 +104,7 @@ impl TaxonomyBuilder {
                     .and_modify(|shared| *shared = None)
                     .or_insert(Some(concept));
             }
+            taxonomy.aliases.extend(draft.aliases.into_iter().map(|own| (own, concept)));
             taxonomy.ids.insert(id);
             taxonomy.nodes.push(Node {
                 label: draft.label,

@@ -39,6 +39,9 @@ impl<C: Concept> Taxonomy<C> {
             parents.iter().for_each(|&parent| _ = builder.edge(id, self.id(parent)));
             node.keywords.iter().for_each(|keyword| _ = builder.keyword(id, keyword));
         }
+        for (alias, &concept) in self.aliases.iter().filter(|own| parents(*own.1).is_some()) {
+            builder.alias(self.id(concept), alias);
+        }
         builder
     }
 

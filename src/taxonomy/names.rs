@@ -67,10 +67,10 @@ impl<C: Concept> Taxonomy<C> {
         }
     }
 
-    /// The concept with this id or, failing that, the only one with this label.
+    /// The concept with this id or, failing that, the only one with this label, or one that once had this name.
     pub fn get(&self, name: &str) -> Option<C> {
         let by_id = self.ids.get_index_of(name).map(C::from_index);
-        by_id.or_else(|| *self.by_label.get(name)?)
+        by_id.or_else(|| *self.by_label.get(name)?).or_else(|| self.aliases.get(name).copied())
     }
 
     /// Like [`Taxonomy::get`], with an error that suggests what was meant.

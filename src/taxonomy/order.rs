@@ -15,6 +15,7 @@ pub struct Taxonomy<C> {
     pub(super) ids: IndexSet<String, FxBuildHasher>,
     /// `None` where several concepts share the label.
     pub(super) by_label: FxHashMap<String, Option<C>>,
+    pub(super) aliases: FxHashMap<String, C>,
     pub(super) nodes: Vec<Node<C>>,
 }
 

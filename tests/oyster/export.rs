@@ -162,4 +162,10 @@ fn an_export_without_documents_takes_them_from_a_second_file() {
     let goal = "consult(program), consult(mine), forall(pinterest(U, A, D), print(U-A-D))";
     let run = Run::of(scratch.program("swipl").args(["-g", goal, "-t", "halt"]));
     assert_eq!((run.out.as_str(), run.err.as_str()), ("u-2-new", ""));
+    scratch.ok("export fixtures/paper/figure3.pl fixtures/paper --with-documents -o program.pl");
+    let goal =
+        "consult(program), document(Own, _), consult(mine), document(Own, _), document(new, _)";
+    let run =
+        Run::of(scratch.program("swipl").args(["-g", goal, "-g", "print(both)", "-t", "halt"]));
+    assert_eq!((run.out.as_str(), run.err.as_str()), ("both", ""));
 }

@@ -12,6 +12,7 @@ mod distillation;
 mod editor;
 mod evaluation;
 mod exactness;
+mod exchange;
 mod experiment;
 mod export;
 mod first_order;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{html, latex, spec::Spec};
 use crate::experiment::{Comparison, Condition, Results};
-use crate::formats::{replace_file, tsv_row};
+use crate::formats::{replace_file, tsv};
 use crate::plot::{self, Chart, Line, Point};
 use crate::text::count;
 use crate::validation::{Estimate, Measure};
@@ -218,8 +218,9 @@ fn spread(estimate: Estimate, bounds: [f64; 2]) -> [Option<f64>; 4] {
     [Some(estimate.count as f64), Some(estimate.mean), low, high]
 }
 
-fn tidy(columns: &str, rows: impl Iterator<Item = String>) -> String {
-    chain([tsv_row(chain(["dataset", "labels", "learner"], columns.split(' ')))], rows).collect()
+fn tidy(columns: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let header = chain(["dataset", "labels", "learner"], columns.split(' ')).map(String::from);
+    tsv(chain([header.collect()], rows))
 }
 
 /// These tables go to spreadsheets, which would run a name such as `=cmd` as a formula.
@@ -227,7 +228,7 @@ fn tidy_row<const N: usize>(
     condition: &Condition,
     texts: [&str; N],
     values: impl IntoIterator<Item = Option<f64>>,
-) -> String {
+) -> Vec<String> {
     let inert = |text: String| {
         if text.starts_with(['=', '+', '-', '@', '\t', '\r', '"']) {
             format!("'{text}")
@@ -236,5 +237,5 @@ fn tidy_row<const N: usize>(
         }
     };
     let values = values.into_iter().map(|value| value.map(|v| v.to_string()).unwrap_or_default());
-    tsv_row(chain(chain(names(condition), texts.map(str::to_owned)).map(inert), values))
+    chain(chain(names(condition), texts.map(str::to_owned)).map(inert), values).collect()
 }

@@ -8,6 +8,7 @@ use super::frame::{Column, Frame};
 use super::kinds::inferred;
 use crate::dataset::{Dataset, DocumentId, Kind, Relations};
 use crate::formats::relations::{Object, attribute, unrelated};
+use crate::formats::table::by_any_spelling;
 use crate::formats::{Error, Note, Notes, Reading};
 
 /// Adds the columns of a dataset's `attributes.tsv`, each as a relation.
@@ -17,13 +18,14 @@ pub(in crate::formats) fn read_attributes(
     dataset: &mut Dataset,
     notes: &mut Vec<Note>,
 ) -> Result<(), Error> {
+    let reading = &reading.of("attributes");
     let key = reading.column("document").unwrap_or("document");
-    let frame = Frame::read(path, &[key])?;
+    let frame = Frame::read(path, reading, &[key])?;
     let (key, mut own_notes) = (frame.find(key)?, Notes::new(path));
     let mut documents = vec![None; frame.rows()];
     for (row, value) in key.present() {
         let name = &key.values[value];
-        documents[row] = dataset.get(name);
+        documents[row] = by_any_spelling(name, |own| dataset.get(own));
         if documents[row].is_none() {
             own_notes.count("left out rows of unknown documents", key.lines[value] as usize, name);
         }

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::arff;
 use crate::dataset::Kind;
-use crate::formats::table::{Table, is_missing, is_same_name, without_zero_fraction};
+use crate::formats::table::{Table, is_grouped, is_missing, is_same_name, without_zero_fraction};
 use crate::formats::{Cause, Error, Reading, files};
 
 const MAX_CELLS: usize = 100_000_000;
@@ -60,17 +60,20 @@ impl Column {
 
 impl Frame {
     /// Reads ARFF, or a table whose header has one of the `known` names.
-    pub fn read(path: &Path, known: &[&str]) -> Result<Self, Error> {
+    pub fn read(path: &Path, reading: &Reading, known: &[&str]) -> Result<Self, Error> {
         let mut frame = Self { path: path.to_owned(), columns: Vec::new() };
-        let (mut source, mut start) = (files::open(path)?, Vec::new());
+        let (mut source, mut start) = (files::open(path, reading.encoding())?, Vec::new());
         let read = source.by_ref().take(AHEAD).read_to_end(&mut start);
         read.map_err(|error| frame.error(None, error))?;
         let is_arff = arff::is_arff(&start);
         let source = Box::new(Cursor::new(start).chain(source));
         if is_arff {
+            if !reading.filters.is_empty() {
+                return Err(frame.error(None, Cause::unexpected("CSV or TSV for --where", "ARFF")));
+            }
             arff::read(source, &mut frame)?;
         } else {
-            frame.read_delimited(source, known)?;
+            frame.read_delimited(source, reading, known)?;
         }
         // A delimiter at the end of each line makes a column of nothing.
         frame.columns.retain(|own| !own.name.is_empty() || !own.values.is_empty());
@@ -91,10 +94,13 @@ impl Frame {
     fn read_delimited(
         &mut self,
         source: Box<dyn Read + Send>,
+        reading: &Reading,
         known: &[&str],
     ) -> Result<(), Error> {
-        let (reading, role) =
-            (Reading::default(), chain(&["target"], known).copied().collect_vec());
+        let (reading, role) = (
+            Reading { columns: Vec::new(), ..reading.clone() },
+            chain(&["target"], known).copied().collect_vec(),
+        );
         let opened = match known {
             [] => Table::over(&self.path, source, &reading, []).map(|own| own.0),
             _ => Table::over(&self.path, source, &reading, [&role]).map(|own| own.0),
@@ -109,7 +115,7 @@ impl Frame {
         while table.advance()? {
             for (column, (_, cell)) in izip!(&mut self.columns, table.all()) {
                 if table.has_decimal_commas() && cell.contains('.') {
-                    *column.groups_thousands.get_or_insert(true) &= is_grouped(cell);
+                    *column.groups_thousands.get_or_insert(true) &= is_grouped(cell, '.');
                 }
             }
             let cells = table.all().map(|(_, cell)| table.with_decimal_point(cell));
@@ -157,14 +163,6 @@ fn lack(name: &str, header: &[String]) -> Cause {
         format!("a column named '{name}'"),
         format!("only {:.300}", header.join(", ")),
     )
-}
-
-/// As `1.234` and `-12.345.678`.
-fn is_grouped(cell: &str) -> bool {
-    let mut groups = cell.trim_start_matches('-').split('.');
-    let is_first = |own: &str| matches!(own.parse(), Ok(1..1000u16));
-    groups.next().is_some_and(is_first)
-        && groups.all(|own| own.len() == 3 && own.parse::<u16>().is_ok())
 }
 
 /// One spelling for `1` and `1.0`, and for `true`, `True` and `TRUE`.

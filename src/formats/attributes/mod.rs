@@ -49,7 +49,8 @@ impl TableFile {
     ) -> Result<(Dataset, Feedback), Error> {
         let known = self.known.iter().flat_map(|own| chain([&own.target], own.columns.keys()));
         let known = chain(&self.target, known).map(String::as_str).collect_vec();
-        let frames = chain([&*self.path], test).map(|path| Frame::read(path, &known));
+        let frames =
+            chain([&*self.path], test).map(|path| Frame::read(path, &self.reading.of(""), &known));
         let frames: Vec<_> = frames.try_collect()?;
         if let Some(empty) = frames.iter().find(|own| own.rows() == 0) {
             return Err(empty.error(None, Cause::unexpected("rows below the header", "none")));

@@ -28,18 +28,14 @@ pub(super) fn object(line: &[u8]) -> Result<Map<String, Value>, Cause> {
 }
 
 /// Puts the object's values in the order of the header.
-pub(super) fn fill(
-    object: &Map<String, Value>,
-    header: &[String],
-    cells: &mut Cells,
-) -> Result<(), Cause> {
+pub(super) fn fill(object: &Map<String, Value>, header: &[String], cells: &mut Cells) {
     cells.clear();
-    header.iter().try_for_each(|name| {
+    for name in header {
         let value = object
             .get(name)
             .or_else(|| object.iter().find(|(key, _)| is_same_name(key, name)).map(|(_, own)| own));
-        cells.push(value.map(text).unwrap_or_default().as_bytes(), None)
-    })
+        cells.push(&value.map(text).unwrap_or_default());
+    }
 }
 
 fn text(value: &Value) -> String {

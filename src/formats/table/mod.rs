@@ -2,21 +2,26 @@
 
 mod header;
 mod json_lines;
+mod ris;
 mod rows;
 mod values;
+mod writer;
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Cause, Error, Reading, files};
+use super::{Cause, Error, Filter, Reading, files};
 pub(super) use header::is_same_name;
-pub use rows::tsv_cell;
 use rows::{Cells, Dialect, Rows};
-pub(super) use values::{is_missing, list_items, without_zero_fraction};
+pub use values::list_cell;
+pub(super) use values::{
+    by_any_spelling, is_grouped, is_missing, list_items, without_zero_fraction,
+};
+pub use writer::{tsv, writer};
 
 /// How far down the header may stand, below titles and comments.
 const MAX_LINES_ABOVE_HEADER: usize = 100;
@@ -30,7 +35,10 @@ pub(super) type Role<'a> = &'a [&'a str];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Column(Option<usize>);
 
-/// A cursor over TSV, CSV or JSON Lines.
+/// The header that a text of some known format goes without, given how the text starts.
+pub(super) type Layout<'a> = &'a dyn Fn(&str) -> Option<&'static [&'static str]>;
+
+/// A cursor over TSV, CSV, JSON Lines or RIS.
 pub(super) struct Table<'a> {
     path: PathBuf,
     reading: &'a Reading,
@@ -41,6 +49,9 @@ pub(super) struct Table<'a> {
     /// The columns past this are keys that the first lines of JSON lack.
     width: usize,
     taken: Vec<usize>,
+    filters: Vec<(Column, &'a Filter)>,
+    /// Whether the header is not in the file. Lines that start with `!` or `#` are comments then.
+    pub is_headless: bool,
     cells: Cells,
     line: usize,
     /// Whether a row with all its delimiters counts, though every cell is empty.
@@ -56,7 +67,7 @@ impl<'a> Table<'a> {
         reading: &'a Reading,
         required: [Role; N],
     ) -> Result<(Self, [Column; N]), Error> {
-        Self::over(path, files::open(path)?, reading, required)
+        Self::over(path, files::open(path, reading.encoding())?, reading, required)
     }
 
     pub fn over<const N: usize>(
@@ -65,20 +76,38 @@ impl<'a> Table<'a> {
         reading: &'a Reading,
         required: [Role; N],
     ) -> Result<(Self, [Column; N]), Error> {
-        let (dialect, header, width, taken, cells) = Default::default();
+        Self::laid_out(path, source, reading, required, &|_| None)
+    }
+
+    pub fn laid_out<const N: usize>(
+        path: &Path,
+        source: Box<dyn Read + Send>,
+        reading: &'a Reading,
+        required: [Role; N],
+        layout: Layout,
+    ) -> Result<(Self, [Column; N]), Error> {
+        let (mut rows, fail) = (Rows::new(source), |cause| Error::new(path, None, cause));
+        if ris::is_ris(rows.ahead().map_err(fail)?) {
+            rows = Rows::new(Box::new(Cursor::new(
+                ris::to_json_lines(rows.into_rest()).map_err(fail)?,
+            )));
+        }
+        let (dialect, header, width, taken, filters, cells) = Default::default();
         let mut table = Self {
             path: path.to_owned(),
             reading,
-            rows: Rows::new(source),
+            rows,
             dialect,
             header,
             width,
             taken,
+            filters,
             cells,
             line: 1,
+            is_headless: false,
             keeps_empty_rows: false,
         };
-        let ahead = table.rows.ahead().map_err(|cause| Error::new(path, None, cause))?;
+        let ahead = table.rows.ahead().map_err(fail)?;
         if json_lines::is_json(ahead) {
             let mut lines = ahead
                 .split(|&byte| byte == b'\n')
@@ -95,6 +124,8 @@ impl<'a> Table<'a> {
                 .unique_by(|key| key.to_lowercase())
                 .take(MAX_COLUMNS)
                 .collect();
+        } else if let Some(header) = layout(&String::from_utf8_lossy(ahead)) {
+            table.assume_header(header.iter().map(|own| own.to_string()), b'\t');
         } else {
             table.find_header(&required)?;
         }
@@ -105,6 +136,18 @@ impl<'a> Table<'a> {
                 return Err(table.missing(role));
             }
             *column = table.column(role)?;
+        }
+        for filter in &reading.filters {
+            let found = table.named(&filter.column)?;
+            let missing = || {
+                Cause::unexpected(
+                    format!("the column '{}' of --where", filter.column),
+                    format!("only {:.300}", table.header.join(", ")),
+                )
+            };
+            let column = Column(Some(found.ok_or_else(|| table.error(missing()))?));
+            table.taken.extend(column.0);
+            table.filters.push((column, filter));
         }
         Ok((table, columns))
     }
@@ -122,13 +165,16 @@ impl<'a> Table<'a> {
                 length => self.rows.advance(length),
             }
             let (cells, columns) = (self.cells.len(), self.header.len());
+            if self.is_headless && self.cells.get(0).starts_with(['!', '#']) {
+                continue;
+            }
             if cells > columns {
                 let expected = format!("at most {columns} cells, as in the header");
                 return Err(self.error(Cause::unexpected(expected, cells.to_string())));
             }
             let is_fence = cells == 1 && self.cells.get(0) == "```";
             let is_kept = self.keeps_empty_rows && columns > 1 && self.cells.width() == columns;
-            if (cells > 0 || is_kept) && !is_fence && !self.is_header() {
+            if (cells > 0 || is_kept) && !is_fence && !self.is_header() && self.is_wanted() {
                 return Ok(true);
             }
         }
@@ -166,9 +212,12 @@ impl<'a> Table<'a> {
         self.dialect.is_some_and(|dialect| dialect.delimiter == b';')
     }
 
-    /// A cell as Rust would parse it, if it is a number.
+    /// A cell as Rust would parse it, if it is a number. Elsewhere than between semicolons, the comma
+    /// of `1,234` may separate thousands, and so stays.
     pub fn with_decimal_point<'c>(&self, cell: &'c str) -> Cow<'c, str> {
-        let number = self.has_decimal_commas().then(|| cell.replace(',', "."));
+        let is_decimal =
+            cell.contains(',') && (self.has_decimal_commas() || !is_grouped(cell, ','));
+        let number = is_decimal.then(|| cell.replace(',', "."));
         number.filter(|own| own.parse::<f64>().is_ok()).map_or(cell.into(), Cow::Owned)
     }
 
@@ -210,14 +259,8 @@ impl<'a> Table<'a> {
                 .filter_map(|(position, name)| Some((name.clone(), cell(position)?)));
             return serde_json::Value::from_iter(pairs).to_string();
         };
-        let quoted = |text: &str| match text.contains(['"', ',', ';', '\t', '\n', '\r']) {
-            true => format!("\"{}\"", text.replace('"', "\"\"")),
-            false => text.to_owned(),
-        };
         let texts = (0..self.width).map(|position| cell(position).unwrap_or_default());
-        texts
-            .map(|text| if delimiter == b'\t' { tsv_cell(text).into_owned() } else { quoted(text) })
-            .join(&char::from(delimiter).to_string())
+        writer::delimited(delimiter, [texts]).trim_end_matches('\n').to_owned()
     }
 
     /// The current row, whose text is `source`, with another value in one cell.
@@ -233,8 +276,20 @@ impl<'a> Table<'a> {
         self.row(&cells.collect_vec())
     }
 
+    fn is_wanted(&self) -> bool {
+        self.filters.iter().all(|&(column, Filter { values, is_wanted, .. })| {
+            let is_listed = |cell: &str| values.iter().find(|own| *own == cell);
+            by_any_spelling(self.get(column), is_listed).is_some() == *is_wanted
+        })
+    }
+
     fn is_header(&self) -> bool {
-        self.header.iter().enumerate().all(|(position, name)| self.cells.get(position) == name)
+        !self.is_headless
+            && self
+                .header
+                .iter()
+                .enumerate()
+                .all(|(position, name)| self.cells.get(position) == name)
     }
 
     fn peek(&mut self, dialect: Dialect) -> Result<usize, Error> {
@@ -244,8 +299,8 @@ impl<'a> Table<'a> {
 
     fn peek_json(&mut self) -> Result<usize, Error> {
         let length = self.rows.peek_line().and_then(|line| {
-            json_lines::fill(&json_lines::object(line)?, &self.header, &mut self.cells)
-                .map(|()| line.len())
+            json_lines::fill(&json_lines::object(line)?, &self.header, &mut self.cells);
+            Ok(line.len())
         });
         length.map_err(|cause| self.error(cause))
     }

@@ -1,14 +1,15 @@
 //! Splits delimited text into rows of cells.
 //!
-//! CSV parsers take an opening quotation mark on trust, so that in a TSV file, where fields are
-//! not quoted, a title that begins with one swallows the rows after it. Here a cell is quoted only
-//! if it also ends like a quoted cell.
+//! A CSV parser takes an opening quotation mark on trust, so in a TSV file that quotes nothing, a title
+//! which begins with one would swallow the rows after it. A row is therefore taken as quoted only if a
+//! writer could have quoted it so.
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memchr2, memchr3};
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use itertools::Itertools;
+use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::formats::{Cause, files::tidy};
 
@@ -23,52 +24,38 @@ pub(super) struct Dialect {
     pub quotes_freely: bool,
 }
 
-/// The cells of one row, without the spaces around them.
+/// The cells of one row.
 #[derive(Debug, Default)]
 pub(super) struct Cells {
     text: String,
-    cells: Vec<Range<usize>>,
+    ends: Vec<usize>,
 }
 
 impl Cells {
-    /// The cell at a position; empty past the end of the row.
+    /// The cell at a position, without the spaces around it; empty past the end of the row.
     pub fn get(&self, position: usize) -> &str {
-        self.cells.get(position).map_or("", |cell| &self.text[cell.clone()])
+        let start = || position.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.ends.get(position).map_or("", |&end| self.text[start()..end].trim())
     }
 
     /// The number of cells up to the last one that is not empty.
     pub fn len(&self) -> usize {
-        let last = self.cells.iter().rposition(|cell| !cell.is_empty());
-        last.map_or(0, |last| last + 1)
+        (0..self.width()).rfind(|&own| !self.get(own).is_empty()).map_or(0, |last| last + 1)
     }
 
     /// The number of cells, the empty ones at the end included.
     pub fn width(&self) -> usize {
-        self.cells.len()
+        self.ends.len()
     }
 
     pub fn clear(&mut self) {
         self.text.clear();
-        self.cells.clear();
+        self.ends.clear();
     }
 
-    /// Adds the cells of `bytes`, between which `delimiter` stands if it is given.
-    pub fn push(&mut self, bytes: &[u8], delimiter: Option<u8>) -> Result<(), Cause> {
-        // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
-        let text = str::from_utf8(bytes).ok().filter(|_| memchr(0, bytes).is_none());
-        let text = text.ok_or(Cause::Encoding)?;
-        let (text, offset) = (tidy(text), self.text.len());
-        self.text += &text;
-        let ends =
-            delimiter.into_iter().flat_map(|delimiter| memchr_iter(delimiter, text.as_bytes()));
-        let mut start = 0;
-        for end in ends.chain([text.len()]) {
-            let cell = text[start..end].trim_start();
-            let first = offset + end - cell.len();
-            self.cells.push(first..first + cell.trim_end().len());
-            start = end + 1;
-        }
-        Ok(())
+    pub fn push(&mut self, cell: &str) {
+        self.text += &tidy(cell);
+        self.ends.push(self.text.len());
     }
 }
 
@@ -79,6 +66,7 @@ pub(super) struct Rows {
     buffer: Vec<u8>,
     start: usize,
     exhausted: bool,
+    parsers: Vec<Parser>,
     /// The line on which the next row starts.
     pub line: usize,
     /// The bytes of the row that was passed last.
@@ -87,7 +75,8 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn new(source: Box<dyn Read + Send>) -> Self {
-        Self { source, buffer: Vec::new(), start: 0, exhausted: false, line: 1, span: 0..0 }
+        let (buffer, parsers) = Default::default();
+        Self { source, buffer, start: 0, exhausted: false, parsers, line: 1, span: 0..0 }
     }
 
     /// What follows: all of it, or more than the longest row.
@@ -102,9 +91,21 @@ impl Rows {
         Ok(&ahead[..ahead.len().min(MAX_ROW + 1)])
     }
 
+    /// All that follows.
+    pub fn into_rest(self) -> impl Read {
+        std::io::Cursor::new(self.buffer[self.start..].to_vec()).chain(self.source)
+    }
+
     /// Splits the next row without passing it, and returns its length in bytes: 0 at the end.
     pub fn peek(&mut self, dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
-        within_limit(split(self.ahead()?, dialect, cells)?)
+        let length = self.ahead()?.len();
+        let known = self.parsers.iter().position(|own| own.delimiter == dialect.delimiter);
+        let parser = match known {
+            Some(position) => &mut self.parsers[position],
+            None => self.parsers.push_mut(Parser::new(dialect.delimiter)),
+        };
+        let length = within_limit(parser.split(&self.buffer[self.start..][..length], dialect))?;
+        parser.fill(cells).map(|()| length)
     }
 
     /// The next line with its end, without passing it.
@@ -128,61 +129,113 @@ fn within_limit(length: usize) -> Result<usize, Cause> {
         .ok_or(Cause::Limit { what: "the row's length in bytes", limit: MAX_ROW })
 }
 
-fn split(text: &[u8], dialect: Dialect, cells: &mut Cells) -> Result<usize, Cause> {
-    cells.clear();
-    let (mut rest, mut stop) = (text, None);
-    loop {
-        // Up to the next quotation mark or line end, every delimiter is one.
-        let position = text.len() - rest.len();
-        let next = || position + memchr3(b'"', b'\n', b'\r', rest).unwrap_or(rest.len());
-        let stop =
-            *stop.insert(stop.filter(|&stop| stop >= position).unwrap_or_else(next)) - position;
-        let length = if rest.get(stop) != Some(&b'"') {
-            cells.push(&rest[..stop], Some(dialect.delimiter)).map(|()| stop)?
-        } else if let Some((cell, length)) = quoted(rest, dialect) {
-            cells.push(&cell, None).map(|()| length)?
-        } else {
-            let length = memchr3(dialect.delimiter, b'\n', b'\r', rest).unwrap_or(rest.len());
-            cells.push(&rest[..length], None).map(|()| length)?
-        };
-        match &rest[length..] {
-            [] => return Ok(text.len()),
-            [b'\r', b'\n', after @ ..] | [b'\n' | b'\r', after @ ..] => {
-                return Ok(text.len() - after.len());
-            }
-            [_, after @ ..] => rest = after,
+/// The parsers for one delimiter, without and with quoting, and the latest record.
+struct Parser {
+    delimiter: u8,
+    readers: [Reader; 2],
+    output: Vec<u8>,
+    ends: Vec<usize>,
+    width: usize,
+}
+
+impl Parser {
+    fn new(delimiter: u8) -> Self {
+        let reader = |quoting| ReaderBuilder::new().delimiter(delimiter).quoting(quoting).build();
+        let (output, ends) = (vec![0; MAX_ROW + 2], vec![0; MAX_ROW + 3]);
+        Self { delimiter, readers: [false, true].map(reader), output, ends, width: 0 }
+    }
+
+    /// Parses the row that `text` starts with, and returns its length with its line end.
+    fn split(&mut self, text: &[u8], dialect: Dialect) -> usize {
+        let line = &text[..memchr2(b'\n', b'\r', text).unwrap_or(text.len())];
+        let has_quotes = memchr(b'"', line).is_some();
+        let quoted = has_quotes.then(|| {
+            let of_line = |own: &mut Self| own.quoted(&own.without_padding(line), dialect);
+            self.quoted(text, dialect).or_else(|| of_line(self).map(|_| line.len()))
+        });
+        let length = quoted.flatten().unwrap_or_else(|| self.parse(line, false));
+        match text[length..] {
+            [b'\r', b'\n', ..] => length + 2,
+            _ => text.len().min(length + 1),
         }
     }
+
+    /// The length of the first record, without its line end.
+    fn parse(&mut self, text: &[u8], quoting: bool) -> usize {
+        let Self { readers, output, ends, .. } = self;
+        let reader = &mut readers[usize::from(quoting)];
+        reader.reset();
+        let (result, read, written, ended) = reader.read_record(text, output, ends);
+        self.width = ended;
+        if result == ReadRecordResult::Record {
+            return read.saturating_sub(1);
+        }
+        self.width += reader.read_record(&[], &mut output[written..], &mut ends[ended..]).3;
+        read
+    }
+
+    /// The length of the first record, if quoting its cells gives its text again.
+    fn quoted(&mut self, text: &[u8], dialect: Dialect) -> Option<usize> {
+        let length = self.parse(text, true);
+        let (row, mut rest) = (&text[..length], &text[..length]);
+        for cell in self.cells() {
+            let may_be_quoted =
+                dialect.quotes_freely || cell.iter().any(|own| b"\",;\t\n\r".contains(own));
+            rest = match rest.starts_with(b"\"") || cell.trim_ascii_start().starts_with(b"\"") {
+                true => rest.strip_prefix(&*in_quotes(cell)).filter(|_| may_be_quoted)?,
+                false => rest.strip_prefix(cell)?,
+            };
+            rest = rest.strip_prefix(&[self.delimiter]).or(rest.is_empty().then_some(rest))?;
+        }
+        // Three lines that each have all the columns are three rows.
+        let lines = row.split(|&byte| byte == b'\n').map(|own| memchr_iter(b'\t', own).count() + 1);
+        let are_rows = self.delimiter == b'\t' && self.width > 1 && lines.clone().count() > 2;
+        (!are_rows || lines.into_iter().any(|own| own != self.width)).then_some(length)
+    }
+
+    /// The line without the spaces around delimiters that stand next to a quotation mark.
+    fn without_padding(&self, line: &[u8]) -> Vec<u8> {
+        let parts = line.split(|&byte| byte == self.delimiter).map(|part| {
+            let trimmed = part.trim_ascii();
+            if trimmed.starts_with(b"\"") && trimmed.ends_with(b"\"") {
+                trimmed
+            } else if trimmed.starts_with(b"\"") {
+                part.trim_ascii_start()
+            } else if trimmed.ends_with(b"\"") {
+                part.trim_ascii_end()
+            } else {
+                part
+            }
+        });
+        parts.collect_vec().join(&self.delimiter)
+    }
+
+    fn cells(&self) -> impl Iterator<Item = &[u8]> {
+        let ends = [0].iter().chain(&self.ends[..self.width]);
+        ends.tuple_windows().map(|(&start, &end)| &self.output[start..end])
+    }
+
+    fn fill(&self, cells: &mut Cells) -> Result<(), Cause> {
+        cells.clear();
+        let ends = &self.ends[..self.width];
+        let all = &self.output[..ends.last().copied().unwrap_or(0)];
+        // Text has no NUL, but UTF-16 without a byte order mark and workbooks are full of them.
+        if memchr(0, all).is_some() {
+            return Err(Cause::Encoding);
+        }
+        if let (true, Ok(text)) = (all.is_ascii(), str::from_utf8(all)) {
+            cells.text += text;
+            cells.ends.extend(ends);
+            return Ok(());
+        }
+        self.cells()
+            .try_for_each(|own| str::from_utf8(own).map(|own| cells.push(own)))
+            .or(Err(Cause::Encoding))
+    }
 }
 
-/// The contents and length of the cell that `text` starts with, if it is quoted.
-fn quoted(text: &[u8], dialect: Dialect) -> Option<(Vec<u8>, usize)> {
-    let skip_spaces = |text: &[u8]| text.iter().take_while(|&&byte| byte == b' ').count();
-    let mut rest = text[skip_spaces(text)..].strip_prefix(b"\"")?;
-    let mut contents = Vec::new();
-    loop {
-        let quote = memchr(b'"', rest)?;
-        contents.extend_from_slice(&rest[..quote]);
-        rest = &rest[quote + 1..];
-        let Some(after) = rest.strip_prefix(b"\"") else {
-            break;
-        };
-        contents.push(b'"');
-        rest = after;
-    }
-    rest = &rest[skip_spaces(rest)..];
-    let ends_cell = rest.first().is_none_or(|b| [dialect.delimiter, b'\n', b'\r'].contains(b));
-    let has_reason = contents.iter().any(|byte| b"\",;\t\n\r".contains(byte));
-    let spans_rows = memchr2(b'\n', b'\r', &contents)
-        .is_some_and(|end| dialect.delimiter == b'\t' && contents[end..].contains(&b'\t'));
-    (ends_cell && (has_reason || dialect.quotes_freely) && !spans_rows)
-        .then(|| (contents, text.len() - rest.len()))
-}
-
-/// Text as a cell of a TSV file. R takes a quotation mark anywhere in a cell to open a string.
-pub fn tsv_cell(text: &str) -> Cow<'_, str> {
-    match text.contains(['\t', '\n', '\r', '"']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
-        false => text.into(),
-    }
+fn in_quotes(cell: &[u8]) -> Vec<u8> {
+    let mut doubled = vec![0; 2 * cell.len()];
+    let (_, _, length) = csv_core::quote(cell, &mut doubled, b'"', b'\\', true);
+    [b"\"", &doubled[..length], b"\""].concat()
 }

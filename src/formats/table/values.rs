@@ -20,6 +20,29 @@ pub fn without_zero_fraction(cell: &str) -> &str {
     whole.map_or(cell, |own| own.0)
 }
 
+/// Looks an id up as it is spelled, then as an integer, then as the end of an IRI.
+pub fn by_any_spelling<T>(id: &str, get: impl Fn(&str) -> Option<T>) -> Option<T> {
+    get(id).or_else(|| get(without_zero_fraction(id))).or_else(|| {
+        let iri = Some(id.trim_matches(['<', '>'])).filter(|own| own.contains("://"))?;
+        get(iri).or_else(|| get(crate::text::local_name(iri)))
+    })
+}
+
+/// Whether `mark` could separate thousands, as in `1,234` and `-12.345.678`.
+pub fn is_grouped(cell: &str, mark: char) -> bool {
+    let mut groups = cell.trim_start_matches('-').split(mark);
+    groups.next().is_some_and(|own| matches!(own.parse(), Ok(1..1000u16)))
+        && groups.all(|own| own.len() == 3 && own.parse::<u16>().is_ok())
+}
+
+/// Items as one cell: between bars, unless they would not be read back so.
+pub fn list_cell(items: &[String]) -> String {
+    match items.iter().any(|own| own.contains([',', ';', '|', '[', '<'])) {
+        true => serde_json::json!(items).to_string(),
+        false => items.join("|"),
+    }
+}
+
 /// The items of a list of strings as JSON, Python or NumPy write it, or of IRIs in angle brackets.
 pub fn list_items(cell: &str) -> Option<Vec<Cow<'_, str>>> {
     if cell.starts_with('<') {
@@ -34,6 +57,9 @@ pub fn list_items(cell: &str) -> Option<Vec<Cow<'_, str>>> {
     let inner = cell.strip_prefix('[')?.strip_suffix(']')?;
     if let Ok(items) = serde_json::from_str::<Vec<String>>(cell) {
         return Some(items.into_iter().map_into().collect());
+    }
+    if let Ok(numbers) = serde_json::from_str::<Vec<u64>>(cell) {
+        return Some(numbers.iter().map(|own| own.to_string().into()).collect());
     }
     let (mut chars, mut items) = (inner.chars(), Vec::new());
     while let Some(quote) = chars.find(|own| *own != ',' && !own.is_whitespace()) {

@@ -11,10 +11,11 @@ use oxrdf::{
 
 use crate::dataset::{Dataset, Label};
 use crate::formats::relations::{Object, relate};
-use crate::formats::taxonomy::{Syntax, content_lines, local_name};
+use crate::formats::taxonomy::{Syntax, content_lines};
 use crate::formats::{Cause, Error, Note, Notes, files};
 use crate::logic::{Fact, Ontology};
 use crate::taxonomy::{Concept, TOP, Taxonomy};
+use crate::text::local_name;
 
 const MAX_BYTES: usize = 1 << 30;
 /// Whose labels the lists are.
@@ -32,9 +33,9 @@ pub(super) fn read(
     notes: &mut Vec<Note>,
 ) -> Result<Dataset, Error> {
     let (text, mut triples) = (files::read_text(path, MAX_BYTES)?, Vec::new());
-    let syntax = content_lines(&text).next().and_then(|(_, line)| Syntax::of(line));
+    let syntax = Syntax::of(path, &text)?;
     let syntax = syntax.ok_or_else(|| {
-        Error::new(path, None, Cause::unexpected("Turtle or RDF/XML", "another format"))
+        Error::new(path, None, Cause::unexpected("Turtle, RDF/XML or JSON-LD", "another format"))
     })?;
     syntax.parse(path, &text, |Triple { subject, predicate, object }| {
         triples.push((Term::from(subject), predicate, object))

@@ -36,7 +36,7 @@ impl TaskFiles {
                 path.join("bk.pl").is_file().then(|| Self::Popper(path.to_owned()))
             }
             Some("b") => Some(Self::Aleph(path.to_owned())),
-            Some("owl" | "rdf" | "xml" | "ttl" | "nt" | "n3") => {
+            Some("owl" | "rdf" | "xml" | "ttl" | "nt" | "n3" | "jsonld") => {
                 Some(Self::Rdf(path.to_owned(), None))
             }
             _ => None,

@@ -5,12 +5,14 @@ use std::{io::Cursor, path::Path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Outline;
-use crate::formats::table::{Column, Table, is_missing, without_zero_fraction};
+use crate::formats::table::{
+    Column, Table, by_any_spelling, is_missing, list_items, without_zero_fraction,
+};
 use crate::formats::{Error, Reading};
 use crate::taxonomy::{Concept, TOP};
 
 /// What exports of databases write for "no parent".
-const NO_PARENT: [&str; 9] = ["", "0", "-1", "-", "null", "none", "na", "n/a", "nan"];
+const NO_PARENT: [&str; 8] = ["0", "-1", "-", "null", "none", "na", "n/a", "nan"];
 
 pub(super) fn open<'a, C: Concept>(
     path: &Path,
@@ -32,11 +34,16 @@ pub(super) fn read(
     let mut rows = Vec::new();
     while table.advance()? {
         let id = table.require(id)?;
-        outline.concept(id, table.get(label));
-        let words = table.get(keywords).split([',', ';', '|', Table::LIST]).map(str::trim);
+        outline
+            .concept(id, Some(table.get(label)).filter(|own| !is_missing(own)).unwrap_or_default());
+        let cell = table.get(keywords);
+        let words = list_items(cell)
+            .unwrap_or_else(|| cell.split([',', ';', '|', Table::LIST]).map(Into::into).collect());
         words
-            .filter(|word| !word.is_empty())
-            .for_each(|word| _ = outline.builder.keyword(id, word));
+            .iter()
+            .map(|own| own.trim())
+            .filter(|own| !is_missing(own))
+            .for_each(|word| outline.keyword(id, word));
         for parent in table.get(parent).split(Table::LIST) {
             rows.push(([id, parent, table.get(label)].map(str::to_owned), table.line()));
         }
@@ -50,8 +57,7 @@ pub(super) fn read(
     let mut unlisted = FxHashSet::default();
     for ([id, parent, _], line) in &rows {
         let parent = match by_label.get(parent.as_str()) {
-            _ if ids.contains(parent.as_str()) => parent.as_str(),
-            _ if let Some(&id) = ids.get(without_zero_fraction(parent)) => id,
+            _ if let Some(&id) = by_any_spelling(parent, |own| ids.get(own)) => id,
             _ if is_missing(parent)
                 || NO_PARENT
                     .iter()

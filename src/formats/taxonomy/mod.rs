@@ -5,6 +5,7 @@ mod obo;
 mod outline;
 mod paths;
 mod rdf;
+mod rdf_graph;
 mod rdf_syntax;
 
 use std::path::Path;
@@ -12,12 +13,12 @@ use std::path::Path;
 use super::{Error, Note, Reading, files};
 use crate::taxonomy::{Concept, Taxonomy};
 use outline::Outline;
-pub(super) use rdf::local_name;
 pub(super) use rdf_syntax::Syntax;
 
 const MAX_BYTES: usize = 1 << 30;
+const PART_OF_NOTE: &str = "part_of edges were left out; --part-of takes them for is-a";
 
-/// Reads an edge table, a path list, SKOS or OWL in Turtle or RDF/XML, or OBO.
+/// Reads an edge table, a path list, SKOS or OWL in Turtle, RDF/XML or JSON-LD, or OBO.
 ///
 /// Nothing in the file can make it open another file or a network address.
 pub fn read_taxonomy<C: Concept>(
@@ -25,14 +26,14 @@ pub fn read_taxonomy<C: Concept>(
     reading: &Reading,
     notes: &mut Vec<Note>,
 ) -> Result<Taxonomy<C>, Error> {
-    let text = files::read_text(path, MAX_BYTES)?;
+    let reading = &reading.of(if C::KIND == "type" { "types" } else { "categories" });
+    let text = files::read_encoded(path, MAX_BYTES, reading.encoding())?;
     let text = files::tidy(&text);
     let mut outline = Outline::new(path);
-    let first = content_lines(&text).next().map_or("", |(_, line)| line);
-    if let Some(syntax) = Syntax::of(first) {
-        rdf::read(&text, syntax, &reading.language, &mut outline)?;
+    if let Some(syntax) = Syntax::of(path, &text)? {
+        rdf::read(&text, syntax, reading, &mut outline)?;
     } else if content_lines(&text).any(|(_, line)| line == "[Term]") {
-        obo::read(&text, &mut outline)?;
+        obo::read(&text, reading.part_of, &mut outline)?;
     } else {
         match edges::open::<C>(path, &text, reading) {
             Ok(table) => edges::read(table, &mut outline)?,

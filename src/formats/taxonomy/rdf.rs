@@ -1,59 +1,38 @@
 //! SKOS concept schemes, and the named classes of OWL and RDFS.
 
-use indexmap::IndexSet;
-use itertools::Itertools;
-use oxrdf::{Literal, NamedOrBlankNode, Term, Triple};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use itertools::{Itertools, chain};
+use oxrdf::Literal;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Outline, Syntax};
-use crate::formats::Error;
+use super::rdf_graph::{Graph, Naming, Node, OBO};
+use super::{Outline, PART_OF_NOTE, Syntax};
+use crate::formats::{Cause, Error, Reading};
+use crate::text::local_name;
 
-const VOCABULARIES: [(&str, &str); 6] = [
-    ("skos", "http://www.w3.org/2004/02/skos/core#"),
-    ("xl", "http://www.w3.org/2008/05/skos-xl#"),
-    ("rdf", "http://www.w3.org/1999/02/22-rdf-syntax-ns#"),
-    ("rdfs", "http://www.w3.org/2000/01/rdf-schema#"),
-    ("owl", "http://www.w3.org/2002/07/owl#"),
-    ("obo", "http://www.geneontology.org/formats/oboInOwl#"),
-];
+/// The most steps through class expressions, for each edge in the file.
+const STEPS: usize = 100;
 
-type Node = usize;
-
-#[derive(Default)]
-struct Hierarchy {
-    concepts: Vec<Node>,
-    edges: Vec<(Node, Node)>,
-}
-
-/// The best kind of name first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Naming {
-    Preferred,
-    Plain,
-    Alternative,
-}
-
-#[derive(Default)]
-struct Graph {
-    iris: IndexSet<String, FxBuildHasher>,
-    skos: Hierarchy,
-    owl: Hierarchy,
-    names: FxHashMap<Node, Vec<(Naming, Literal)>>,
-    /// In SKOS-XL a name is a node, which has the text.
-    name_nodes: Vec<(Node, Naming, Node)>,
-    deprecated: FxHashSet<Node>,
-}
-
-/// Reads the SKOS concepts or, if there are none, the classes. A concept's id is the last part of
-/// its IRI, unless another concept has that too.
+/// Reads the SKOS concepts and the classes. A concept's id is the last part of its IRI, unless another
+/// concept has that too.
 pub(super) fn read(
     text: &str,
     syntax: Syntax,
-    language: &str,
+    reading: &Reading,
     outline: &mut Outline,
 ) -> Result<(), Error> {
-    let mut graph = Graph::default();
+    let (mut graph, language) = (Graph::default(), &reading.language);
     syntax.parse(outline.path, text, |triple| graph.add(triple))?;
+    graph.unfold_lists();
+    outline.allows_cycles = true;
+    for &(restriction, property) in &graph.properties {
+        let is_part_of = matches!(local_name(&graph.iris[property]), "BFO_0000050" | "part_of");
+        match graph.fillers.get(&restriction).filter(|_| is_part_of) {
+            Some(&whole) if reading.part_of => graph.owl.edges.push((restriction, whole)),
+            Some(&whole) => graph.left_out.push((PART_OF_NOTE, whole)),
+            None => graph.left_out.push(("restrictions on properties were left out", property)),
+        }
+    }
+    graph.left_out.iter().for_each(|&(text, node)| outline.notes.count(text, 1, &graph.iris[node]));
     for &(concept, naming, node) in &graph.name_nodes {
         let texts = graph
             .names
@@ -64,9 +43,29 @@ pub(super) fn read(
             .collect_vec();
         graph.names.entry(concept).or_default().extend(texts);
     }
-    let hierarchy = if graph.skos.concepts.is_empty() { &graph.owl } else { &graph.skos };
+    let limit = Cause::Limit {
+        what: "the number of steps through class expressions, for each edge,",
+        limit: STEPS,
+    };
+    let edges = named_edges(&graph).ok_or_else(|| Error::new(outline.path, None, limit))?;
+    let linked = FxHashSet::from_iter(edges.iter().flat_map(|&(a, b)| [a, b]));
+    // Beside SKOS concepts, a class without an edge only describes them.
+    let has_skos = !graph.skos.concepts.is_empty() || !graph.skos.edges.is_empty();
+    let ends = graph.owl.edges.iter().map(|own| &own.0);
+    let (classes, lone): (Vec<Node>, Vec<Node>) = chain(&graph.owl.concepts, ends)
+        .unique()
+        .filter(|&&own| graph.is_own(own))
+        .partition(|own| !has_skos || linked.contains(own));
+    lone.iter().for_each(|&own| {
+        outline.notes.count("classes that describe the concepts were left out", 1, &graph.iris[own])
+    });
+    let all = chain!(
+        graph.skos.concepts.iter().copied(),
+        classes,
+        edges.iter().flat_map(|&(a, b)| [a, b])
+    );
     let (deprecated, concepts): (Vec<Node>, Vec<Node>) =
-        hierarchy.concepts.iter().unique().partition(|c| graph.deprecated.contains(c));
+        all.filter(|&own| graph.is_own(own)).unique().partition(|c| graph.deprecated.contains(c));
     deprecated.iter().for_each(|&node| {
         outline.notes.count("deprecated concepts were left out", 1, &graph.iris[node])
     });
@@ -94,87 +93,50 @@ pub(super) fn read(
         let keywords = ranked.filter(|&(_, distance, _, text)| {
             distance <= FITTING && label.is_none_or(|l| l.3 != text)
         });
-        keywords.for_each(|(.., text)| _ = outline.builder.keyword(id(node), text));
+        keywords.for_each(|(.., text)| outline.keyword(id(node), text));
+        if let Some(name) = graph.iris[node].strip_prefix(OBO) {
+            outline.alias(id(node), &name.replacen('_', ":", 1));
+        }
     }
-    let edges = hierarchy.edges.iter().filter(|(child, parent)| child != parent);
-    for &(child, parent) in
-        edges.filter(|(a, b)| !graph.deprecated.contains(a) && !graph.deprecated.contains(b))
+    let current = FxHashSet::from_iter(concepts);
+    for (node, old) in graph.old_ids.iter().filter(|own| current.contains(&own.0)) {
+        outline.alias(id(*node), old);
+    }
+    for (old, successor) in graph.successors.iter().filter(|own| graph.deprecated.contains(&own.0))
+    {
+        let spellings = [successor.clone(), format!("{OBO}{}", successor.replace(':', "_"))];
+        let found = spellings.iter().find_map(|own| graph.iris.get_index_of(own));
+        if let Some(new) = found.filter(|own| current.contains(own)) {
+            let old = local_name(&graph.iris[*old]);
+            [old, &old.replacen('_', ":", 1)].iter().for_each(|own| outline.alias(id(new), own));
+        }
+    }
+    for &(child, parent) in edges.iter().filter(|(a, b)| current.contains(a) && current.contains(b))
     {
         outline.edge(id(child).to_owned(), id(parent).to_owned(), None);
     }
     Ok(())
 }
 
-impl Graph {
-    fn add(&mut self, Triple { subject, predicate, object }: Triple) {
-        let Some(property) = abbreviate(predicate.as_str()) else {
-            return;
-        };
-        let naming = match property {
-            ("skos" | "xl", "prefLabel") => Some(Naming::Preferred),
-            ("rdfs", "label") | ("xl", "literalForm") => Some(Naming::Plain),
-            ("skos" | "xl", "altLabel" | "hiddenLabel") => Some(Naming::Alternative),
-            ("obo", name) => name.ends_with("Synonym").then_some(Naming::Alternative),
-            _ => None,
-        };
-        let is_own = |iri: &str| {
-            abbreviate(iri).is_none_or(|name| {
-                !matches!(name, ("owl", "Thing" | "Nothing") | ("rdfs", "Resource"))
-            })
-        };
-        let (node, is_named) = match &subject {
-            NamedOrBlankNode::NamedNode(iri) => (self.intern(iri.as_str()), is_own(iri.as_str())),
-            NamedOrBlankNode::BlankNode(blank) => (self.intern(blank.as_str()), false),
-        };
-        match (naming, object) {
-            (Some(naming), Term::Literal(text)) => {
-                self.names.entry(node).or_default().push((naming, text))
+/// The edges between named concepts, also by way of class expressions. `None` if that takes too long.
+fn named_edges(graph: &Graph) -> Option<Vec<(Node, Node)>> {
+    let all = chain(&graph.skos.edges, &graph.owl.edges).copied();
+    let (mut above, mut edges) = (FxHashMap::<Node, Vec<Node>>::default(), Vec::new());
+    all.clone().for_each(|(low, high)| above.entry(low).or_default().push(high));
+    let mut steps = STEPS * all.clone().count();
+    for start in all.map(|own| own.0).unique().filter(|&own| graph.is_own(own)) {
+        let (mut open, mut seen) = (vec![start], FxHashSet::from_iter([start]));
+        while let Some(node) = open.pop() {
+            for &next in above.get(&node).into_iter().flatten() {
+                steps = steps.checked_sub(1)?;
+                if seen.insert(next) {
+                    open.extend(graph.is_blank(next).then_some(next));
+                    edges.extend(graph.is_own(next).then_some((start, next)));
+                }
             }
-            (Some(naming), other) => {
-                let other = self
-                    .intern(other.to_string().trim_start_matches("_:").trim_matches(['<', '>']));
-                self.name_nodes.push((node, naming, other));
-            }
-            (None, Term::Literal(text))
-                if property == ("owl", "deprecated") && text.value() == "true" =>
-            {
-                self.deprecated.insert(node);
-            }
-            (None, Term::NamedNode(other)) if is_named => {
-                self.relate(node, property, other.as_str(), is_own(other.as_str()))
-            }
-            _ => {}
         }
     }
-
-    fn relate(&mut self, node: Node, property: (&str, &str), iri: &str, is_own: bool) {
-        let other = self.intern(iri);
-        let (hierarchy, edge) = match (property, abbreviate(iri)) {
-            (("rdf", "type"), Some(("skos", "Concept"))) | (("skos", "topConceptOf"), _) => {
-                (&mut self.skos, None)
-            }
-            (("rdf", "type"), Some(("owl" | "rdfs", "Class"))) => (&mut self.owl, None),
-            (("skos", "broader"), _) => (&mut self.skos, Some((node, other))),
-            (("skos", "narrower"), _) => (&mut self.skos, Some((other, node))),
-            (("rdfs", "subClassOf"), _) => (&mut self.owl, is_own.then_some((node, other))),
-            _ => return,
-        };
-        hierarchy.concepts.extend([node].into_iter().chain(edge.map(|_| other)));
-        hierarchy.edges.extend(edge);
-    }
-
-    fn intern(&mut self, iri: &str) -> Node {
-        self.iris.get_index_of(iri).unwrap_or_else(|| self.iris.insert_full(iri.to_owned()).0)
-    }
-}
-
-fn abbreviate(iri: &str) -> Option<(&'static str, &str)> {
-    VOCABULARIES.iter().find_map(|&(prefix, start)| Some((prefix, iri.strip_prefix(start)?)))
-}
-
-/// What follows the last `#` or `/`.
-pub(in crate::formats) fn local_name(iri: &str) -> &str {
-    iri.trim_end_matches('/').rsplit(['#', '/']).next().unwrap_or(iri)
+    Some(edges)
 }
 
 /// The greatest [`distance`] of a text in the wanted language.

@@ -1,12 +1,14 @@
-//! Triples from Turtle and RDF/XML, as they are published.
+//! Triples from Turtle, RDF/XML and JSON-LD, as they are published.
 
 use std::path::Path;
 
+use oxjsonld::JsonLdParser;
 use oxrdf::Triple;
 use oxrdfxml::RdfXmlParser;
 use oxttl::TurtleParser;
 use rustc_hash::FxHashMap;
 
+use super::content_lines;
 use crate::formats::{Cause, Error};
 
 /// What relative IRIs start from. It is never opened.
@@ -18,11 +20,37 @@ const MAX_ENTITY: usize = 500;
 pub(in crate::formats) enum Syntax {
     Turtle,
     Xml,
+    JsonLd,
 }
 
 impl Syntax {
+    /// `None` if the text is no ontology. One in a syntax that we do not read is an error.
+    pub fn of(path: &Path, text: &str) -> Result<Option<Self>, Error> {
+        let (first, start) =
+            (content_lines(text).next().map_or("", |own| own.1), format!("{text:.10000}"));
+        let is_json = first.starts_with(['{', '[']);
+        let other = match () {
+            () if first.starts_with("Prefix(") || first.starts_with("Ontology(") => {
+                "OWL's functional syntax"
+            }
+            () if first.starts_with("Prefix:") || first.starts_with("Ontology:") => {
+                "OWL's Manchester syntax"
+            }
+            () if start.contains("<Ontology") && !start.contains(":RDF") => "OWL/XML",
+            () if is_json && ["\"@id\"", "\"@context\""].iter().any(|own| start.contains(own)) => {
+                return Ok(Some(Self::JsonLd));
+            }
+            () if is_json && start.contains("\"graphs\"") => "OBO Graphs JSON",
+            () => return Ok(Self::of_line(first)),
+        };
+        let advice = format!(
+            "this is {other}, which oyster does not read; save it as Turtle in Protégé, or with `robot convert --input FILE --output FILE.ttl`"
+        );
+        Err(Error::new(path, None, Cause::Ambiguous(advice)))
+    }
+
     /// By the first line that is no comment.
-    pub fn of(line: &str) -> Option<Self> {
+    fn of_line(line: &str) -> Option<Self> {
         let start = line.split_whitespace().next()?;
         let is_directive = ["prefix", "base"]
             .iter()
@@ -57,6 +85,17 @@ impl Syntax {
                 triples
                     .try_for_each(|triple| triple.map(&mut found))
                     .map_err(|e| fail(Some(e.location().start.line as usize + 1), &e.message()))
+            }
+            // Without a loader, a context at another address is an error and is never fetched.
+            Self::JsonLd => {
+                let parser = JsonLdParser::new()
+                    .lenient()
+                    .with_base_iri(BASE)
+                    .map_err(|e| fail(None, &e))?;
+                let mut quads = parser.for_slice(text);
+                quads
+                    .try_for_each(|quad| quad.map(|own| found(own.into())))
+                    .map_err(|e| fail(e.location().map(|own| own.start.line as usize + 1), &e))
             }
             Self::Xml => {
                 // The ACM classification writes `lang` for `xml:lang`.
