@@ -1,17 +1,14 @@
-//! Learns what a person is interested in, from documents that they liked and disliked, as a few
-//! Horn clauses that they can read, edit and run in any Prolog.
+//! Learns a few Horn clauses that people can read: from liked and disliked documents, from relational
+//! tasks, and from attribute tables.
 //!
-//! Start at [`learn`] to learn from a [`dataset`], at [`logic`] to call the generalization
-//! operators on clauses of your own, or at the [`tutorial`] to put an operator, an objective or a
-//! prior of your own into the search.
-//!
-//! Each module imports only from those before it: [`random`], [`deadline`], [`taxonomy`], [`logic`],
-//! [`dataset`], [`coverage`], [`model`], [`validation`], [`select`], [`induce`], [`knowledge`],
-//! [`borrow`], [`prolog`], [`formats`], [`learn`], [`community`], [`retrieval`], [`experiment`].
+//! Read a [`Dataset`] with [`DatasetFiles`], [`TaskFiles`] or [`TableFile`], and give it to a [`Learner`]. Its
+//! [`Model`] judges documents, and a [`Classifier`] new rows of a table. [`logic`] has the generalization
+//! operators, and the [`tutorial`] shows how to put an operator, an objective or a prior of your own into the search.
 
 #[cfg(feature = "proptest")]
 pub mod arbitrary;
 pub mod borrow;
+pub mod classifier;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -20,6 +17,7 @@ pub mod coverage;
 pub mod dataset;
 pub mod deadline;
 pub mod experiment;
+pub mod explanation;
 pub mod formats;
 pub mod induce;
 pub mod knowledge;
@@ -38,6 +36,15 @@ mod text;
 pub mod validation;
 #[cfg(feature = "cli")]
 mod web;
+
+pub use classifier::Classifier;
+pub use dataset::Dataset;
+pub use deadline::Cancellation;
+pub use formats::{Columns, DatasetFiles, ModelFile, TableFile, TaskFiles, Values, model_text};
+pub use learn::{LearnError, Learned, Learner, Settings};
+pub use logic::{Body, Ontology};
+pub use model::{Clause, Model};
+pub use taxonomy::Taxonomy;
 
 #[doc = include_str!("../docs/tutorial.md")]
 pub mod tutorial {}

@@ -34,3 +34,15 @@ mod tests {
 pub(crate) fn local_name(iri: &str) -> &str {
     iri.trim_end_matches('/').rsplit(['#', '/']).next().unwrap_or(iri)
 }
+
+/// Parses an option's value.
+pub(crate) fn non_negative(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
+    number.ok_or("it must be a number of at least 0")
+}
+
+/// Likewise.
+pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("it must be a number from 0 to 1")
+}

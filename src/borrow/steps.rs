@@ -1,8 +1,10 @@
 //! The paper's sequence of enlargements.
 
 /// One source of further examples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, serde::Deserialize, serde::Serialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Enlargement {
     /// The user's likes of a disjoint aspect, as negatives for an aspect's pinterest clauses.
     Aspects,
@@ -49,8 +51,18 @@ impl Enlargement {
 }
 
 /// Whether other users' examples are used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Deserialize,
+    serde::Serialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Borrow {
     /// Where held-out training labels show a gain.
     #[default]

@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::input::{Labels, ModelAndData};
-use super::metric::MetricSettings;
 use super::output::Cell::{Number, Text};
 use super::output::Format;
 use crate::knowledge::questions;
+use crate::learn::MetricSettings;
 
 /// List the unlabelled documents most worth labelling next
 ///

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::input::{Labels, ModelAndData, Users};
 use super::output::Cell::{Count, Number, Text};
-use super::{output::Format, settings::Settings};
+use super::output::Format;
+use crate::learn::Settings;
 use crate::prolog::Notation;
 use crate::{experiment::stability, learn::Learner};
 

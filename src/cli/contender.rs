@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::settings::{Ablations, Settings};
 use super::verdicts::Verdicts;
 use crate::dataset::Dataset;
-use crate::experiment::{Predictor, coarsened};
+use crate::experiment::Predictor;
 use crate::formats::{Reading, read_predictions};
 use crate::learn::Learner;
+use crate::learn::coarsened;
+use crate::learn::{Ablations, Settings};
 
 #[derive(Args)]
 #[command(next_help_heading = "What is tested")]

@@ -5,7 +5,8 @@ use clap::Args;
 use url::Url;
 
 use super::input::{Labels, ModelAndData};
-use super::{output::say, settings::Settings};
+use super::output::say;
+use crate::learn::Settings;
 use crate::web::{Server, Session, Storage};
 
 /// Edit a model by pointing, on a local web page

@@ -6,13 +6,14 @@ use anyhow::Result;
 use clap::Args;
 
 use super::destination::{Overwriting, write};
-use super::input::{Labels, ModelAndData, share};
+use super::input::{Labels, ModelAndData};
 use super::output::Cell::{Number, Text};
 use super::output::{Format, say};
-use super::settings::Settings;
 use crate::community::{Group, SIMILAR, groups};
 use crate::formats::{model_text, with_checksum};
+use crate::learn::Settings;
 use crate::text::count;
+use crate::text::share;
 
 /// Find groups of users with equivalent aspects, and learn a model for each
 ///

@@ -8,7 +8,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::{output::say, reading::ReadingFlags, summary, table::TableFlags};
-use crate::dataset::{Dataset, Feedback};
+use crate::dataset::{Dataset, Feedback, Schema};
 use crate::formats::{DatasetFiles, ModelFile, Note, TableFile, TaskFiles, read_text, with_shares};
 use crate::model::{Decision, Model, UserModel};
 use crate::prolog::Background;
@@ -109,6 +109,11 @@ impl Data {
 
     pub fn test_rows(&self) -> Option<&Feedback> {
         self.test_rows.get()
+    }
+
+    pub fn with_schema(mut self, schema: Option<Schema>) -> Self {
+        self.table.known = schema;
+        self
     }
 
     /// The same data, of which a table is read as that of these models was.
@@ -349,9 +354,4 @@ impl Users {
         let all = model.users().iter().map(|(user, model)| (user.as_str(), model));
         Ok(all.filter(|(user, _)| self.includes(user)).collect_vec())
     }
-}
-
-pub fn share(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
-    number.ok_or("it must be a number from 0 to 1")
 }

@@ -7,15 +7,18 @@ use clap::Args;
 use itertools::{Itertools, iproduct};
 
 use super::destination::{Overwriting, write};
-use super::input::{Users, noting, share};
+use super::input::{Users, noting};
 use super::output::Cell::{Count, Flag, Number, Text};
 use super::output::{Format, say};
-use super::{metric::MetricSettings, reading::ReadingFlags, settings::non_negative};
+use super::reading::ReadingFlags;
 use crate::dataset::QueryLog;
 use crate::formats::{DatasetFiles, read_queries, read_taxonomy};
 use crate::knowledge::{BINS, Knowledge, KnowledgeModel, Metric, Network, Topic};
+use crate::learn::MetricSettings;
 use crate::plot::{self, Chart, Histogram, Line, Point};
 use crate::text::count;
+use crate::text::non_negative;
+use crate::text::share;
 
 /// Score what users know of topics, by what they searched for
 ///

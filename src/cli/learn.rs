@@ -9,11 +9,11 @@ use super::destination::{Overwriting, write};
 use super::input::{Data, Labels, Users};
 use super::output::say;
 use super::progress::Meter;
-use super::settings::{Ablations, CheckName, Settings};
 use super::summary;
 use crate::dataset::Dataset;
-use crate::experiment::Ablation;
 use crate::formats::{ModelFile, model_text, with_checksum};
+use crate::learn::Ablation;
+use crate::learn::{Ablations, Check, Settings};
 use crate::learn::{Learner, Start};
 use crate::model::Model;
 
@@ -38,8 +38,8 @@ pub struct Learn {
     #[arg(long, value_name = "USER", requires = "from")]
     start_as: Option<String>,
     /// How many (clause, example) pairs the embedded Prolog checks
-    #[arg(long, value_enum, default_value_t = CheckName::Auto)]
-    check: CheckName,
+    #[arg(long, value_enum, default_value_t = Check::Auto)]
+    check: Check,
     /// Show the steps from the examples to each clause, on standard error
     #[arg(long)]
     trace: bool,

@@ -22,7 +22,7 @@ mod inspect;
 mod inventions;
 mod knowledge;
 mod learn;
-mod metric;
+mod options;
 mod output;
 mod predict;
 mod progress;
@@ -30,17 +30,18 @@ mod protocol;
 mod reading;
 mod refine;
 mod search;
-mod settings;
 mod split;
 mod summary;
 mod table;
 mod taxonomy;
 mod verdicts;
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+pub use options::read_data;
 use output::say;
 
 /// Learns what people are interested in, as Horn clauses that they can read, edit and run.
@@ -91,12 +92,17 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    ExitCode::from(main_with(std::env::args_os()))
+}
+
+/// Runs a command line that starts with the program's name, and returns the exit status.
+pub fn main_with(words: impl IntoIterator<Item = OsString>) -> u8 {
+    match run(Cli::parse_from(words)) {
         Err(error) if !is_closed_pipe(&error) => {
             say!("error: {error:#}");
-            ExitCode::FAILURE
+            1
         }
-        _ => ExitCode::SUCCESS,
+        _ => 0,
     }
 }
 

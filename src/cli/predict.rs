@@ -110,8 +110,9 @@ impl Predict {
         let columns = schema.classes.iter().map(|class| format!("p_{class}"));
         let mut table = self.format.table_with("row class", columns)?;
         for Document { id, name, .. } in dataset.documents() {
-            let distribution =
-                schema.distribution(|class| Some(judged.get(class)?[id.index()].score()));
+            let distribution = Vec::from_iter(Schema::distribution(
+                schema.classes.iter().map(|class| Some(judged.get(&**class)?[id.index()].score())),
+            ));
             let class = &schema.classes[Schema::most_likely(&distribution)];
             table.row(&Vec::from_iter(
                 [Text(name), Text(class)].into_iter().chain(distribution.into_iter().map(Number)),

@@ -5,11 +5,12 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use anyhow::Result;
 use clap::Args;
 
-use super::input::{Data, noting, share};
+use super::input::{Data, noting};
 use super::output::say;
 use crate::dataset::{Dataset, Feedback};
 use crate::formats::read_feedback;
 use crate::text::count;
+use crate::text::share;
 use crate::validation::{Protocol, Split};
 
 #[derive(Args)]

@@ -3,8 +3,8 @@
 use clap::Args;
 use encoding_rs::Encoding;
 
-use super::input::share;
 use crate::formats::{Filter, ROLES, Reading, TABLES};
+use crate::text::share;
 
 /// Under another name, so that clap takes it for one value.
 type Ratings = Vec<f64>;

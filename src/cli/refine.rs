@@ -7,7 +7,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::destination::Overwriting;
-use super::input::{Labels, ModelAndData, share};
+use super::input::{Labels, ModelAndData};
 use super::output::Cell::{Count, Empty, Number, Text};
 use super::output::{Format, say};
 use crate::community::{
@@ -17,6 +17,7 @@ use crate::formats::{dataset_tables, write_folder};
 use crate::learn::Learner;
 use crate::prolog::Notation;
 use crate::text::count;
+use crate::text::share;
 
 /// Report where the taxonomy is too coarse, and write a dataset with the accepted inventions
 ///

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
-use super::input::share;
 use crate::model::{Decision, Policy};
+use crate::text::share;
 
 #[derive(Args)]
 pub struct Verdicts {

@@ -90,6 +90,8 @@ struct Entry {
     facts: Vec<Fact>,
     /// Those of the facts that only background rules gave it.
     derived: Vec<Fact>,
+    /// Goes before the name in [`Dataset::rank`].
+    rank: u64,
 }
 
 impl Dataset {
@@ -117,13 +119,14 @@ impl Dataset {
             schema: self.schema.clone(),
             ..Self::new(ontology)
         };
-        for Document { name, title, facts, .. } in self.documents() {
+        for Document { id, name, title, facts } in self.documents() {
             let images = facts
                 .iter()
                 .flat_map(|f| iproduct!(&types[f.ty.index()], &categories[f.category.index()]));
             let facts = images.map(|(&ty, &category)| Fact { ty, category });
             let document = other.classify(name, facts);
             other.set_title(document, title);
+            other.set_rank(document, self.rank(id).0);
         }
         self.relations.iter().for_each(|own| other.relate(Relations::clone(own)));
         other
@@ -211,6 +214,16 @@ impl Dataset {
     /// Sets a document's title.
     pub fn set_title(&mut self, document: DocumentId, title: &str) {
         title.clone_into(&mut self.documents[document.index()].title);
+    }
+
+    /// A document's place in an order that does not depend on that of a file's rows.
+    pub(crate) fn rank(&self, id: DocumentId) -> (u64, &str) {
+        (self.documents[id.index()].rank, self.document(id).name)
+    }
+
+    /// For a document whose name is only the number of its row.
+    pub(crate) fn set_rank(&mut self, id: DocumentId, rank: u64) {
+        self.documents[id.index()].rank = rank;
     }
 
     /// Records one label of a user.

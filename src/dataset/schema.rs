@@ -3,6 +3,9 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use crate::logic::Ontology;
+use crate::taxonomy::{Category, TOP, Taxonomy, TaxonomyBuilder};
+
 /// What a column's cells are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -40,15 +43,42 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// A type for each nominal column. Each value, and each of `more`, is the `given` category of that id
+    /// or label, or else a new one.
+    pub fn ontology<'a>(
+        &'a self,
+        given: &Taxonomy<Category>,
+        more: impl IntoIterator<Item = &'a str>,
+    ) -> Ontology {
+        let (mut types, mut categories, mut values) =
+            (TaxonomyBuilder::default(), given.to_builder(), Vec::from_iter(more));
+        for (name, kind) in &self.columns {
+            if let Kind::Nominal(own) = kind {
+                types.edge(name, TOP);
+                values.extend(own.iter().map(String::as_str));
+            }
+        }
+        values
+            .into_iter()
+            .filter(|own| given.get(own).is_none())
+            .for_each(|own| _ = categories.edge(own, TOP));
+        let acyclic = "edges to the top form no cycle";
+        Ontology {
+            types: types.build().expect(acyclic),
+            categories: categories.build().expect(acyclic),
+        }
+    }
+
     /// The probability of each class, from the score that each has against the rest. The classes
     /// without a score share what the others leave.
-    pub fn distribution(&self, score: impl Fn(&str) -> Option<f64>) -> Vec<f64> {
-        let scores = self.classes.iter().map(|class| score(class)).collect_vec();
-        let unscored = scores.iter().filter(|own| own.is_none()).count();
-        let share = (1.0 - scores.iter().flatten().sum::<f64>()) / unscored as f64;
-        let each = scores.iter().map(|own| own.unwrap_or(share).max(f64::MIN_POSITIVE));
+    pub fn distribution(
+        scores: impl Iterator<Item = Option<f64>> + Clone,
+    ) -> impl Iterator<Item = f64> {
+        let unscored = scores.clone().filter(Option::is_none).count();
+        let share = (1.0 - scores.clone().flatten().sum::<f64>()) / unscored as f64;
+        let each = scores.map(move |own| own.unwrap_or(share).max(f64::MIN_POSITIVE));
         let sum: f64 = each.clone().sum();
-        each.map(|own| own / sum).collect()
+        each.map(move |own| own / sum)
     }
 
     /// Takes in the columns and the nominal values that it lacks.

@@ -16,7 +16,10 @@ pub(super) fn decide(schema: &Schema, tested: &mut IndexMap<String, Tested>) {
     let Ok(Some(rows)) = schema.classes.iter().map(rows).all_equal_value() else { return };
     let mut hits = Vec::new();
     for row in 0..rows.len() {
-        let scores = schema.distribution(|class| Some(tested[class].predictions[row].1.score));
+        let scores = Schema::distribution(
+            schema.classes.iter().map(|class| Some(tested[class].predictions[row].1.score)),
+        )
+        .collect_vec();
         let best = Schema::most_likely(&scores);
         for (position, class, score) in izip!(0.., &schema.classes, scores) {
             let own = &mut tested[class].predictions[row].1;

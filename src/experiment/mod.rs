@@ -15,7 +15,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod ablation;
 mod classes;
 mod evaluation;
 mod expert;
@@ -25,7 +24,6 @@ mod stability;
 mod world;
 mod world_spec;
 
-pub use ablation::{Ablation, coarsened};
 pub use classes::{confusion, macro_f1};
 pub use evaluation::{EvaluationError, Predictor, Tested};
 pub use results::{Comparison, Condition, Results, Row};

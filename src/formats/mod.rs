@@ -27,7 +27,8 @@ mod texts;
 mod wordnet;
 
 pub use amendment::{Ratings, amended_feedback};
-pub use attributes::TableFile;
+pub(crate) use attributes::plain;
+pub use attributes::{Columns, TableFile, Values, column_name};
 pub use dataset::DatasetFiles;
 pub(crate) use dataset_writer::sign;
 pub use dataset_writer::{dataset_tables, feedback_table};
@@ -35,7 +36,7 @@ use error::Notes;
 pub use error::{Cause, Error, Note};
 pub use feedback::{ONLY_USER, read_feedback};
 pub use links::read_links;
-pub use model::{ModelFile, model_json, model_text, parse_model, read_model, with_checksum};
+pub use model::{ModelFile, Rule, model_json, model_text, parse_model, read_model, with_checksum};
 pub use predictions::{OutsidePrediction, OutsidePredictions, read_pairs, read_predictions};
 pub use queries::read_queries;
 pub use reading::{Filter, ROLES, Reading, TABLES};

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
 use super::fit::{Fitted, Fitter};
-use super::setting::{Method, PRICES, Setting};
+use super::method::{Method, PRICES, Setting};
 use super::{exact, learner::Goal, prior::predicts_noise, report::Grounds};
 use crate::borrow::{Borrow, Enlargement};
 use crate::deadline::Deadline;

@@ -5,7 +5,7 @@ use statrs::function::factorial::ln_binomial;
 
 use super::fit::{Fitted, Fitter};
 use super::learner::READABLE;
-use super::setting::{Method, PRICES, Setting};
+use super::method::{Method, PRICES, Setting};
 use crate::coverage::count;
 use crate::deadline::Deadline;
 use crate::induce::{Consistent, Search};

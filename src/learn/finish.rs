@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use super::choice::Choice;
 use super::fit::{Fitted, Fitter};
 use super::report::{Contradiction, Grounds, NoClauses, Source, UserReport};
-use super::{aspects, forced, marks, setting::Method};
+use super::{aspects, forced, marks, method::Method};
 use crate::induce::{Induced, Stop};
 use crate::model::UserModel;
 use crate::select::Validation;

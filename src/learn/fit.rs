@@ -6,7 +6,7 @@ use itertools::{Itertools, izip};
 
 use super::enlarged::{adopt, enlarged, pinned_log_odds};
 use super::learner::{Goal, Learner, READABLE};
-use super::setting::{Method, Setting};
+use super::method::{Method, Setting};
 use super::{aspects, marks::overrules, prior::trust, pseudo_negatives, training_set::TrainingSet};
 use crate::borrow::{Borrower, Enlargement, Loan, Population};
 use crate::dataset::SHARE;

@@ -4,6 +4,7 @@ use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
 use super::{error::LearnError, prior::Priors};
 use crate::borrow::{Borrow, Enlargement};
+use crate::deadline::Cancellation;
 use crate::induce::{Objective, Strategy, Weighted};
 use crate::model::Model;
 use crate::prolog::Extent;
@@ -75,6 +76,8 @@ pub struct Learner {
     pub check: Option<Extent>,
     /// The time for the searches and the check together.
     pub time_limit: Option<Duration>,
+    /// Lets another thread end the run, which then fails.
+    pub cancellation: Cancellation,
     /// Each user's random stream derives from this and the user's name.
     pub seed: u64,
     /// Whether reports keep the steps that led to each clause.
@@ -97,6 +100,7 @@ impl Default for Learner {
             users: Vec::new(),
             check: Some(Extent::default()),
             time_limit: None,
+            cancellation: Cancellation::default(),
             seed: 0,
             trace: false,
             progress: Arc::new(|_| {}),

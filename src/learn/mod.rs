@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ablation;
 mod aspects;
 mod budget;
 mod choice;
@@ -32,15 +33,20 @@ mod fit;
 mod forced;
 mod learner;
 mod marks;
+mod method;
+mod metric_settings;
 mod pipeline;
 mod prior;
 mod pseudo_negatives;
 mod report;
-mod setting;
+mod settings;
 mod training_set;
 
-pub use error::LearnError;
+pub use ablation::{Ablation, coarsened};
+pub use error::{LearnError, SettingsError};
 pub use learner::{Goal, Learner, Progress, READABLE, Start};
+pub use method::{Method, Setting};
+pub use metric_settings::MetricSettings;
 pub use prior::{Prior, Priors};
 pub use report::{Contradiction, Grounds, Learned, NoClauses, Pooled, Source, UserReport};
-pub use setting::{Method, Setting};
+pub use settings::{Ablations, Check, ObjectiveName, PriorName, Settings};

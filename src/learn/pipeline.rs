@@ -48,8 +48,13 @@ impl Learner {
         feedback: &Feedback,
     ) -> Result<Learned, LearnError> {
         self.validate()?;
-        let deadline = Deadline::after(self.time_limit);
-        let searching = Deadline::after(self.time_limit.map(|limit| limit.mul_f64(SEARCHING)));
+        if feedback.values().flatten().any(|own| own.document.index() >= dataset.documents().len())
+        {
+            return Err(LearnError::ForeignDocument);
+        }
+        let [deadline, searching] = [1.0, SEARCHING].map(|share| {
+            Deadline::after(self.time_limit.map(|limit| limit.mul_f64(share))).or(self.cancellation)
+        });
         let (banned, learner) = (self.all_banned(dataset), self.adapted_to(dataset));
         let masked = (!banned.is_empty()).then(|| dataset.without(&banned)).transpose()?;
         let dataset = masked.as_ref().unwrap_or(dataset);
@@ -75,6 +80,9 @@ impl Learner {
         let progress = |done, total| self.report("checking coverage in Prolog", done, total);
         let checked =
             self.check.map(|extent| check(dataset, &claims, extent, self.seed, deadline, progress));
+        if self.cancellation.is_cancelled() {
+            return Err(LearnError::Cancelled);
+        }
         Ok(Learned { model, reports, pooled, checked: checked.transpose()? })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use super::setting::Setting;
+use super::method::Setting;
 use crate::dataset::DocumentId;
 use crate::induce::{Step, Stop};
 use crate::model::Model;

@@ -119,8 +119,7 @@ impl<'a> TrainingSet<'a> {
 
 /// Sorts the labels, so that the order of rows does not matter, and adds up repeated ones.
 fn merged(dataset: &Dataset, labels: &[Label]) -> Vec<Label> {
-    let key =
-        |label: &Label| (dataset.document(label.document).name, label.liked, dataset.aspect(label));
+    let key = |label: &Label| (dataset.rank(label.document), label.liked, dataset.aspect(label));
     let keyed = labels.iter().filter(|label| label.weight > 0.0).map(|label| (key(label), *label));
     let sorted = keyed.sorted_by(|a, b| a.0.cmp(&b.0).then(a.1.weight.total_cmp(&b.1.weight)));
     let sum = |same: &[(_, Label)]| Label {

@@ -1,7 +1,7 @@
 //! One user's model, and how it judges a document.
 
 use super::{Clause, Head};
-use crate::coverage::Index;
+use crate::coverage::{Cover, Index};
 use crate::dataset::{Dataset, DocumentId};
 use crate::logic::{Fact, Ontology, covers};
 
@@ -93,10 +93,21 @@ impl UserModel {
 
     /// Judges all indexed documents; the same as [`UserModel::judge_in`] on each, but faster.
     pub fn judge_all(&self, index: &Index) -> Vec<Judgement> {
-        let mut judgements = vec![self.prejudice(); index.everything().len()];
-        for clause in &self.clauses {
-            (index.cover(&clause.body).ones())
-                .for_each(|document| judgements[document].add(clause));
+        self.judge_covered(
+            index.everything().len(),
+            self.clauses.iter().map(|own| index.cover(&own.body)),
+        )
+    }
+
+    /// Judges so many documents, given those that each clause covers.
+    pub(crate) fn judge_covered(
+        &self,
+        documents: usize,
+        covers: impl IntoIterator<Item = Cover>,
+    ) -> Vec<Judgement> {
+        let mut judgements = vec![self.prejudice(); documents];
+        for (clause, cover) in self.clauses.iter().zip(covers) {
+            cover.ones().for_each(|document| judgements[document].add(clause));
         }
         judgements
     }

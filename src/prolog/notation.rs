@@ -46,6 +46,18 @@ impl<'a> Notation<'a> {
         [self.joins(body), self.conditions(body)].concat().join(", ")
     }
 
+    /// A body's goals on one line, after a task's head if it has one.
+    pub fn rule(&self, body: &Body) -> String {
+        let goals = Some(self.goals(body))
+            .filter(|own| !own.is_empty())
+            .map_or("true".into(), |own| own.join(", "));
+        if self.model.target.is_some() {
+            format!("{} :- {goals}", self.subject(body))
+        } else {
+            goals
+        }
+    }
+
     /// Clauses on one line, as the reasons for a score: `+2.3 t$c; -4 _$d`.
     pub fn reasons(&self, clauses: &[&Clause]) -> String {
         let mut each =

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::{Args, Command};
+use anyhow::{Context, Result, ensure};
+use clap::Args;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::cli::{contender::Contender, input::Data, protocol::Splitting};
+use crate::cli::{contender::Contender, input::Data, options::parse_options, protocol::Splitting};
 use crate::experiment::WorldSpec;
 use crate::formats::read_text;
 use crate::validation::Measure;
@@ -105,33 +105,15 @@ impl Spec {
     }
 }
 
-/// Reads a table as a command line: `max_clauses = 3` is `--max-clauses 3`, and `path` is DATA.
 fn options<T: Args>(table: &Value) -> Result<T> {
-    let mut words = Vec::new();
-    for (key, value) in table.as_table().context("it must be a table of options")? {
-        let flag = format!("--{}", key.replace('_', "-"));
-        for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
-            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            match (flag.as_str(), value) {
-                ("--background", _) => {
-                    bail!("background rules are a program, which a spec may not run")
-                }
-                ("--seed" | "--labels", _) => {
-                    bail!("seeds and labels are set at the top of the spec")
-                }
-                ("--path", _) => words.push(Path::new(".").join(text).display().to_string()),
-                (_, Value::Boolean(is_set)) => words.extend(is_set.then(|| flag.clone())),
-                _ => words.push(format!("{flag}={text}")),
-            }
-        }
-    }
-    let command = T::augment_args(Command::new("").no_binary_name(true).disable_help_flag(true));
-    let parsed =
-        command.try_get_matches_from(words).and_then(|matches| T::from_arg_matches(&matches));
-    parsed.map_err(|error| {
-        let message = error.to_string();
-        let message =
-            message.split("Usage:").next().unwrap_or_default().trim_start_matches("error:");
-        anyhow!("{}", message.split_whitespace().join(" "))
-    })
+    let table = table.as_table().context("it must be a table of options")?;
+    ensure!(
+        !table.contains_key("background"),
+        "background rules are a program, which a spec may not run"
+    );
+    ensure!(
+        !table.contains_key("seed") && !table.contains_key("labels"),
+        "seeds and labels are set at the top of the spec"
+    );
+    parse_options(&serde_json::to_value(table)?)
 }

@@ -28,7 +28,11 @@ pub(super) struct Column {
     pub lines: Vec<u32>,
     /// In a file with decimal commas, whether each point so far could separate thousands.
     pub groups_thousands: Option<bool>,
+    /// Whether what is declared holds, whatever the cells look like.
+    pub is_settled: bool,
     cells: Vec<u32>,
+    /// The rows that have several values, with each but the first.
+    further: Vec<(usize, usize)>,
 }
 
 pub(super) struct Frame {
@@ -41,20 +45,43 @@ impl Column {
         Self { name: name.to_owned(), declared, ..Self::default() }
     }
 
+    /// From each cell's row, and its position in `names`.
+    pub fn of(
+        name: &str,
+        names: &[String],
+        cells: impl Iterator<Item = (usize, usize)>,
+        rows: usize,
+    ) -> Self {
+        let (mut column, mut numbers) =
+            (Self { cells: vec![MISSING; rows], ..Self::new(name, None) }, vec![None; names.len()]);
+        for (row, position) in cells {
+            let number =
+                *numbers[position].get_or_insert_with(|| column.intern(&names[position], row + 1));
+            match column.cells[row] {
+                MISSING => column.cells[row] = number,
+                _ => column.further.push((row, number as usize)),
+            }
+        }
+        column
+    }
+
     fn push(&mut self, cell: Option<&str>, line: usize) {
-        let number = cell.map(plain).map(|cell| {
-            self.values.get_index_of(cell).unwrap_or_else(|| {
-                self.lines.push(line as u32);
-                self.values.insert_full(cell.into()).0
-            })
+        let number = cell.map_or(MISSING, |own| self.intern(plain(own), line));
+        self.cells.push(number);
+    }
+
+    fn intern(&mut self, value: &str, line: usize) -> u32 {
+        let number = self.values.get_index_of(value).unwrap_or_else(|| {
+            self.lines.push(line as u32);
+            self.values.insert_full(value.into()).0
         });
-        self.cells.push(number.map_or(MISSING, |own| own as u32));
+        number as u32
     }
 
     /// Each row that has a value, with the position of that among the values.
     pub fn present(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
         let cells = self.cells.iter().enumerate().filter(|own| *own.1 != MISSING);
-        cells.map(|(row, &value)| (row, value as usize))
+        cells.map(|(row, &value)| (row, value as usize)).chain(self.further.iter().copied())
     }
 }
 
@@ -77,18 +104,25 @@ impl Frame {
         }
         // A delimiter at the end of each line makes a column of nothing.
         frame.columns.retain(|own| !own.name.is_empty() || !own.values.is_empty());
-        for (number, column) in izip!(1.., &mut frame.columns) {
-            if !column.name.contains(char::is_alphanumeric) {
-                // The index of pandas and the row names of R have no heading.
-                column.declared = (number == 1).then_some(Kind::Id).or(column.declared.take());
-                column.name = format!("column {number}");
-            }
+        if let Some(first) =
+            frame.columns.first_mut().filter(|own| !own.name.contains(char::is_alphanumeric))
+        {
+            // The index of pandas and the row names of R have no heading.
+            first.declared = Some(Kind::Id);
         }
-        if let Some(twice) = frame.columns.iter().map(|own| &own.name).duplicates().next() {
-            let cause = Cause::unexpected(format!("one column named '{twice}'"), "several");
-            return Err(frame.error(None, cause));
+        frame.named()
+    }
+
+    /// Gives each column a name that a clause can use.
+    pub fn named(mut self) -> Result<Self, Error> {
+        for (position, column) in self.columns.iter_mut().enumerate() {
+            column.name = column_name(position, &column.name);
         }
-        Ok(frame)
+        match self.columns.iter().map(|own| &own.name).duplicates().next() {
+            Some(twice) => Err(self
+                .error(None, Cause::unexpected(format!("one column named '{twice}'"), "several"))),
+            None => Ok(self),
+        }
     }
 
     fn read_delimited(
@@ -166,7 +200,16 @@ fn lack(name: &str, header: &[String]) -> Cause {
 }
 
 /// One spelling for `1` and `1.0`, and for `true`, `True` and `TRUE`.
-pub(super) fn plain(cell: &str) -> &str {
+pub(crate) fn plain(cell: &str) -> &str {
     let boolean = ["true", "false"].into_iter().find(|own| cell.eq_ignore_ascii_case(own));
     boolean.unwrap_or_else(|| without_zero_fraction(cell))
+}
+
+/// What clauses call a column: its heading or, if that has no letter or digit, its number.
+pub fn column_name(position: usize, heading: &str) -> String {
+    if heading.contains(char::is_alphanumeric) {
+        heading.to_owned()
+    } else {
+        format!("column {}", position + 1)
+    }
 }

@@ -15,6 +15,9 @@ pub(super) fn number(value: &str) -> Option<f64> {
 }
 
 pub(super) fn inferred(frame: &Frame, column: &Column) -> Result<Kind, Error> {
+    if let Some(kind) = column.declared.clone().filter(|_| column.is_settled) {
+        return Ok(kind);
+    }
     let (values, nominal) = (&column.values, Kind::Nominal(Vec::new()));
     let numbers = values.iter().filter(|own| number(own).is_some()).count();
     let is_distinct = 10 * values.len() > 9 * column.present().count();
@@ -58,7 +61,7 @@ pub(super) fn stray(frame: &Frame, column: &Column) -> Option<Error> {
 }
 
 /// As `id`, `PassengerId`, `patient_id`, `Case ID` and pandas' `Unnamed: 0`, but not `acid`.
-fn is_named_as_id(name: &str) -> bool {
+pub(super) fn is_named_as_id(name: &str) -> bool {
     let last = name.rsplit([' ', '_', '-', '.']).next().unwrap_or(name);
     let stem = name.strip_suffix("Id").or(name.strip_suffix("ID"));
     last.eq_ignore_ascii_case("id")

@@ -1,6 +1,7 @@
 //! Attribute tables, with a row for each example and a column for each attribute.
 
 mod arff;
+mod columns;
 mod facts;
 mod frame;
 mod kinds;
@@ -9,15 +10,22 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use itertools::{Itertools, chain, izip};
+use rand::Rng;
 
 use super::{Cause, Error, Note, Notes, Reading, read_taxonomy, relations::unrelated};
 use crate::dataset::{Dataset, DocumentId, Feedback, Kind, Label, Schema};
-use crate::logic::{Fact, Ontology};
-use crate::taxonomy::{TOP, Taxonomy, TaxonomyBuilder, Unknown};
+use crate::logic::Fact;
+use crate::random::stream;
+use crate::taxonomy::{Category, Taxonomy, Unknown};
+pub use columns::{Columns, Values};
 pub(super) use facts::read_attributes;
+pub use frame::column_name;
+pub(crate) use frame::plain;
 use frame::{Column, Frame};
 
 const MAX_CLASSES: usize = 100;
+/// Whole weights count as so many copies of their rows, up to this mean.
+const MAX_REPEATS: f64 = 20.0;
 
 /// A CSV, TSV, JSON Lines or ARFF file, and how to read it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +60,48 @@ impl TableFile {
         let frames =
             chain([&*self.path], test).map(|path| Frame::read(path, &self.reading.of(""), &known));
         let frames: Vec<_> = frames.try_collect()?;
+        let categories =
+            self.categories.as_ref().map(|path| read_taxonomy(path, &self.reading, notes));
+        self.dataset(&frames, &categories.transpose()?.unwrap_or_default(), notes)
+    }
+
+    /// The same for a table in memory, whatever the path. Each row has a weight.
+    ///
+    /// As in scikit-learn, a row of weight 2 is the same as two rows. Of other than whole weights only the
+    /// ratios matter.
+    pub fn of_columns(
+        &self,
+        columns: &Columns,
+        weights: &[f64],
+        categories: &Taxonomy<Category>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Dataset, Error> {
+        if weights.len() != columns.rows
+            || !weights.iter().all(|own| (0.0..f64::INFINITY).contains(own))
+        {
+            return Err(Error::new(
+                &self.path,
+                None,
+                Cause::unexpected("a finite weight of at least 0 for each row", "others"),
+            ));
+        }
+        let are_counts = weights.iter().all(|own| own.fract() == 0.0)
+            && weights.iter().sum::<f64>() <= MAX_REPEATS * weights.len() as f64;
+        let repeats = weights.iter().map(|&own| if are_counts { own as usize } else { 1 });
+        let (mut dataset, _) =
+            self.dataset(&[columns.frame(&repeats.collect_vec()).named()?], categories, notes)?;
+        for label in dataset.feedback.values_mut().flatten().filter(|_| !are_counts) {
+            label.weight = weights[label.document.index()];
+        }
+        Ok(dataset)
+    }
+
+    fn dataset(
+        &self,
+        frames: &[Frame],
+        categories: &Taxonomy<Category>,
+        notes: &mut Vec<Note>,
+    ) -> Result<(Dataset, Feedback), Error> {
         if let Some(empty) = frames.iter().find(|own| own.rows() == 0) {
             return Err(empty.error(None, Cause::unexpected("rows below the header", "none")));
         }
@@ -64,14 +114,18 @@ impl TableFile {
             kinds::note_namesakes(column, &mut own_notes);
         }
         notes.extend(own_notes);
-        let mut dataset = Dataset::new(self.ontology(&schema, &frames, notes)?);
-        let each = izip!(&frames, ["", "test "])
+        let mut dataset =
+            Dataset::new(schema.ontology(
+                categories,
+                frames[1..].iter().flat_map(|own| nominal_values(&schema, own)),
+            ));
+        let each = izip!(frames, ["", "test "])
             .map(|(own, prefix)| add_rows(&mut dataset, &schema, own, prefix));
         let documents: Vec<_> = each.try_collect()?;
 
         let mut relations = unrelated(&dataset);
         relations.language.needs_types = true;
-        for (frame, documents) in izip!(&frames, &documents) {
+        for (frame, documents) in izip!(frames, &documents) {
             for (name, kind) in schema.columns.iter().filter(|own| *own.1 == Kind::Numeric) {
                 let column = frame.find(name)?;
                 kinds::stray(frame, column).map_or(Ok(()), Err)?;
@@ -81,7 +135,7 @@ impl TableFile {
         dataset.relate(relations);
 
         let mut labels =
-            izip!(&frames, &documents).map(|(frame, own)| self.labels(&schema, frame, own, notes));
+            izip!(frames, &documents).map(|(frame, own)| self.labels(&schema, frame, own, notes));
         let (training, test) = (labels.next(), labels.next());
         (dataset.feedback, dataset.schema) = (training.unwrap_or_default(), Some(schema));
         Ok((dataset, test.unwrap_or_default()))
@@ -127,7 +181,7 @@ impl TableFile {
             );
             return Err(frame.error(None, Cause::unexpected(expected, found)));
         }
-        match self.positive.as_deref().map(frame::plain) {
+        match self.positive.as_deref().map(plain) {
             Some(own) if !classes.iter().any(|class| class == own) => {
                 Err(frame
                     .error(None, Unknown::among("class", own, classes.iter().map(String::as_str))))
@@ -135,33 +189,6 @@ impl TableFile {
             Some(own) if classes.len() > 2 => Ok(vec![own.to_owned(), format!("not {own}")]),
             _ => Ok(classes),
         }
-    }
-
-    /// A type for each nominal column. A value is the category of that id or label, or else a new one.
-    fn ontology(
-        &self,
-        schema: &Schema,
-        frames: &[Frame],
-        notes: &mut Vec<Note>,
-    ) -> Result<Ontology, Error> {
-        let given = self.categories.as_ref().map(|path| read_taxonomy(path, &self.reading, notes));
-        let given: Taxonomy<crate::taxonomy::Category> = given.transpose()?.unwrap_or_default();
-        let (mut types, mut categories) = (TaxonomyBuilder::default(), given.to_builder());
-        for (name, kind) in &schema.columns {
-            let Kind::Nominal(known) = kind else { continue };
-            types.edge(name, TOP);
-            let met = frames.iter().filter_map(|own| own.get(name)).flat_map(|own| &own.values);
-            for value in chain(known.iter().map(|own| &**own), met.map(|own| &**own)) {
-                if given.get(value).is_none() {
-                    categories.edge(value, TOP);
-                }
-            }
-        }
-        let acyclic = "edges to the top form no cycle";
-        Ok(Ontology {
-            types: types.build().expect(acyclic),
-            categories: categories.build().expect(acyclic),
-        })
     }
 
     fn labels(
@@ -177,7 +204,7 @@ impl TableFile {
             own_notes.count("rows without a class have no label", 1, &schema.target);
         }
         notes.extend(own_notes);
-        let positive = self.positive.as_deref().map(frame::plain);
+        let positive = self.positive.as_deref().map(plain);
         let learned = schema.classes.iter().filter(|&own| positive.is_none_or(|only| only == own));
         let labels = |class: &String| {
             let own = target.values.get_index_of(&**class);
@@ -211,9 +238,42 @@ fn add_rows(
     let name =
         |row: usize| ids.map_or_else(|| (row + 1).to_string(), |own| own.values[row].to_string());
     let rows = facts.into_iter().enumerate();
-    Ok(rows
+    let documents = rows
         .map(|(row, facts)| dataset.classify(&format!("{prefix}{}", name(row)), facts))
-        .collect())
+        .collect_vec();
+    izip!(&documents, ranks(schema, frame)).for_each(|(&own, rank)| dataset.set_rank(own, rank));
+    Ok(documents)
+}
+
+/// A hash of what each row says, by which rows are ordered wherever they stand in the file.
+fn ranks(schema: &Schema, frame: &Frame) -> Vec<u64> {
+    let mut ranks = vec![0u64; frame.rows()];
+    for (name, kind) in
+        schema.columns.iter().filter(|own| matches!(own.1, Kind::Numeric | Kind::Nominal(_)))
+    {
+        let Some(column) = frame.get(name) else { continue };
+        let hash = |value: &str| match kinds::number(value).filter(|_| *kind == Kind::Numeric) {
+            Some(number) => stream((number + 0.0).to_bits(), name).next_u64(),
+            None => stream(stream(0, value).next_u64(), name).next_u64(),
+        };
+        let hashes = column.values.iter().map(|own| hash(own)).collect_vec();
+        column
+            .present()
+            .for_each(|(row, value)| ranks[row] = ranks[row].wrapping_add(hashes[value]));
+    }
+    // Rows that say the same are told apart by their classes.
+    if let Some(target) = frame.get(&schema.target) {
+        let hashes = target.values.iter().map(|own| stream(0, own).next_u64()).collect_vec();
+        target
+            .present()
+            .for_each(|(row, value)| ranks[row] = ranks[row].wrapping_add(hashes[value]));
+    }
+    ranks
+}
+
+fn nominal_values<'a>(schema: &'a Schema, frame: &'a Frame) -> impl Iterator<Item = &'a str> {
+    let names = schema.columns.iter().filter(|own| matches!(own.1, Kind::Nominal(_)));
+    names.filter_map(|own| frame.get(own.0)).flat_map(|own| &own.values).map(|own| &**own)
 }
 
 fn sorted(column: &Column) -> Vec<String> {

@@ -33,6 +33,11 @@ impl ModelFile {
         Ok(Self { path: path.to_owned(), text: files::read_text(path, MAX_BYTES)? })
     }
 
+    /// A file that has this text.
+    pub fn of(text: String) -> Self {
+        Self { path: "model".into(), text }
+    }
+
     /// Where it was read from.
     pub fn path(&self) -> &Path {
         &self.path

@@ -6,6 +6,7 @@ mod conditions;
 mod file;
 mod json;
 mod reader;
+mod rule;
 mod schema;
 mod writer;
 
@@ -13,6 +14,7 @@ pub use checksum::with_checksum;
 pub use file::{ModelFile, read_model};
 pub use json::model_json;
 pub use reader::parse_model;
+pub use rule::Rule;
 pub use writer::model_text;
 
 /// The highest version of the model format that this release reads.

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::{learner::Learner, prior::Priors};
 use crate::dataset::Dataset;
-use crate::learn::{Learner, Priors};
 use crate::logic::Ontology;
 use crate::taxonomy::{Concept, Taxonomy};
 
 /// What to do without.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, serde::Serialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ablation {
     /// The is-a edges: every concept lies directly under the top.
     Hierarchy,

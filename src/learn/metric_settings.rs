@@ -1,18 +1,18 @@
-//! The arguments that set up the knowledge metric.
+//! The knowledge metric as plain values.
 
 use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result};
 use clap::Args;
+use serde::{Deserialize, Serialize};
 
-use super::input::share;
+use super::error::SettingsError;
 use crate::formats::{find_wordnet, read_wordnet};
 use crate::knowledge::{Knowledge, Metric, Senses};
+use crate::text::share;
 
-const NO_WORDNET: &str = "found no WordNet in $WNSEARCHDIR, $WNHOME or the usual places; install it \
-    (on Debian and Ubuntu: sudo apt install wordnet-base), or name its folder: --wordnet DIR";
-
-#[derive(Args)]
+/// The constants of the knowledge metric, and its semantic network.
+#[derive(Args, Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Knowledge metric")]
 pub struct MetricSettings {
     /// Use WordNet 3.0 or 3.1 as the semantic network, from DIR or from where it is installed
@@ -33,11 +33,22 @@ pub struct MetricSettings {
     all_senses: bool,
 }
 
+impl Default for MetricSettings {
+    fn default() -> Self {
+        let Metric { c1, c2, steps, .. } = Metric::default();
+        Self { wordnet: None, c1, c2, steps, all_senses: false }
+    }
+}
+
 impl MetricSettings {
-    pub fn knowledge(&self) -> Result<Knowledge> {
+    /// The metric, with WordNet read if it is asked for.
+    pub fn knowledge(&self) -> Result<Knowledge, SettingsError> {
         let Self { c1, c2, steps, .. } = *self;
         let senses = if self.all_senses { Senses::All } else { Senses::Nouns };
-        let folder = self.wordnet.clone().map(|dir| dir.or_else(find_wordnet).context(NO_WORDNET));
+        let folder = self
+            .wordnet
+            .clone()
+            .map(|dir| dir.or_else(find_wordnet).ok_or(SettingsError::NoWordNet));
         let network = folder.transpose()?.map(|folder| read_wordnet(&folder)).transpose()?;
         let metric = Metric { c1, c2, steps, senses, ..Metric::default() };
         Ok(Knowledge { metric, network: network.map(Arc::new) })
