@@ -12,7 +12,8 @@ mod program;
 mod relational_batch;
 mod task;
 
-pub(crate) use atom::{Atom, float, portable_atom};
+pub use atom::Atom;
+pub(crate) use atom::{float, portable_atom};
 pub use background::{Background, BackgroundError};
 pub use check::{CheckError, Checked, Claim, Extent, check};
 pub use engine::EngineError;

@@ -27,7 +27,7 @@ fn numbers(scratch: &Scratch, line: &str, name: &str) -> Vec<f64> {
 #[test]
 fn new_rows_get_a_class_and_probabilities_that_sum_to_one() {
     let scratch = learned("");
-    assert_has(&scratch.read("m.pl"), &["classes(crop, [millet, rice, wheat])", "E >= 800"]);
+    assert_has(&scratch.read("m.pl"), &["classes(crop, [millet, rice, wheat])", "E =< 800"]);
     scratch.write("new.csv", "Rain,soil,remark\n900,clay,x\n400,peat,\nNA,sand,\n500,chalk,\n,,\n");
     let line = "predict m.pl new.csv";
     assert_eq!(column(&scratch, line, "class")[..3], ["rice", "wheat", "millet"]);

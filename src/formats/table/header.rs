@@ -59,7 +59,9 @@ impl Table<'_> {
 
     /// R's write.table starts each row with its name, for which the header has no cell.
     fn make_room_for_row_names(&mut self, is_quoted: bool) -> Result<(), Error> {
+        let line = std::mem::replace(&mut self.line, self.rows.line);
         self.dialect.map(|dialect| self.peek(dialect)).transpose()?;
+        self.line = line;
         if self.cells.len() == self.header.len() + 1 && (is_quoted || self.cells.get(0) == "1") {
             self.header.insert(0, String::new());
         }
