@@ -22,7 +22,7 @@ HEADER = "AnonID\tQuery\tQueryTime\tItemRank\tClickURL\n"
 PHRASE_WORDS = 4
 
 
-class Reader(WordNetCorpusReader):  # type: ignore[misc]
+class Reader(WordNetCorpusReader):
     """NLTK's reader, without the mapping between versions that needs a download."""
 
     def map_wn(self, version: str = "wordnet") -> None:

@@ -71,7 +71,7 @@ def ripper(x: Matrix, y: Vector, test: Matrix) -> Outcome:
     return Outcome(np.array(model.predict(new)), None, literals, seconds)
 
 
-class Conditions(RuleModelVisitor):  # type: ignore[misc]
+class Conditions(RuleModelVisitor):
     """Counts the conditions of SeCo's rules."""
 
     count = 0

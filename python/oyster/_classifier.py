@@ -166,7 +166,7 @@ class OysterClassifier(ClassifierMixin, BaseEstimator):
         return result
 
     def explain(self, X: Table, row: int = 0) -> pd.DataFrame:
-        """The rows of ``clauses_`` that hold of one row of X. A class's weights sum to its log-odds."""
+        """The rows of ``clauses_`` that hold of one row of X. Their weights add up by class."""
         X = X.to_frame().T if isinstance(X, pd.Series) else X
         one = X.iloc[[row]] if isinstance(X, pd.DataFrame) else X[row : row + 1 or None]
         _, given = self._columns(one)

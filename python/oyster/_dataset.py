@@ -3,12 +3,12 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from . import _native
@@ -38,7 +38,9 @@ class Dataset:
             name: [f"{k}={v}" for k, v in own.items()] if isinstance(own, Mapping) else own
             for name, own in options.items()
         }
-        self._native = _native.Dataset(to_json({"path": path, **given}), model and model.text)
+        self._native = _native.Dataset(
+            to_json({"path": path, **given}), model.text if model else None
+        )
         for note in self._native.notes:
             warnings.warn(note, stacklevel=2)
 
@@ -72,7 +74,7 @@ class Dataset:
     ) -> Self:
         """A task. Each frame, or list of tuples, has a row for each fact of its predicate.
 
-        ``rules`` is Prolog, with any of Aleph's declarations. A row with a missing value is no fact.
+        ``rules`` is Prolog, with any of Aleph's declarations. A row with a gap is no fact.
         """
         background = "".join(_facts(name, rows) for name, rows in facts.items())
         texts = {
@@ -92,7 +94,7 @@ class Dataset:
         ontology._native = self._native.ontology()
         return ontology
 
-    def learn(self, **settings: Any) -> "Model":  # noqa: ANN401
+    def learn(self, **settings: Any) -> "Model":
         """Learns each user's clauses, under the options of ``oyster learn`` with ``_`` for ``-``.
 
         ``users`` names some of them, ``threads`` limits the threads, and ``operators`` are
@@ -102,7 +104,7 @@ class Dataset:
 
     def evaluate(
         self, folds: int = 5, holdout: float | None = None, **settings: Any
-    ) -> pd.DataFrame:  # noqa: ANN401
+    ) -> pd.DataFrame:
         """A row of measures for each user, by cross-validation or on a share that is held out."""
         rows = self._native.evaluate(run(**{"check": "off", **settings}), folds, holdout)
         return pd.DataFrame.from_dict(dict(rows), orient="index").rename_axis("user")
@@ -155,7 +157,7 @@ class Model:
         )
 
     def explain(self, user: str, document: str | None = None) -> str:
-        """The clauses that cover a document, with their proofs; or else all, with their examples."""
+        """The clauses that cover a document, with proofs; or else all, with their examples."""
         return self.dataset._native.explain(self.text, user, document)
 
     def to_prolog(self, with_documents: bool = False) -> str:
@@ -176,13 +178,9 @@ def _pandas(frame: Table) -> pd.DataFrame:
 
 def _facts(name: str, rows: Table | Sequence[object]) -> str:
     def term(cell: object) -> str:
-        if isinstance(cell, bool) or not isinstance(cell, Real):
+        if isinstance(cell, bool) or not isinstance(cell, int | float | np.integer | np.floating):
             return _native.atom(str(cell))
-        return (
-            str(int(cell))
-            if isinstance(cell, Integral) or float(cell).is_integer()
-            else f"{float(cell):.16e}"
-        )
+        return str(int(cell)) if float(cell).is_integer() else f"{cell:.16e}"
 
     each = _pandas(rows).dropna().itertuples(index=False)
     return "".join(

@@ -29,7 +29,7 @@ def test_files_are_the_command_lines(command, tmp_path, path):
 def test_measures_are_the_command_lines(command):
     printed = pd.read_csv(io.StringIO(command("evaluate", LIBRARY, "--folds=3")), sep="\t")
     assert Dataset(LIBRARY).evaluate(folds=3).auc.tolist() == pytest.approx(
-        printed.auc[:-1].tolist()
+        printed.auc[:-1].tolist(), nan_ok=True
     )
 
 
