@@ -6,7 +6,6 @@ use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
 use super::{source::Lenders, support::Votes};
-use crate::coverage::Lists;
 use crate::dataset::{DocumentId, Relations};
 use crate::induce::Sample;
 use crate::linear::{Columns, Observation, Regression};
@@ -37,23 +36,22 @@ impl Taste {
         counts: impl Fn(usize) -> bool,
     ) -> Self {
         let (facts, of_fact) = sample.features();
-        let mut of_vote = Lists::new();
-        voters.iter().for_each(|&user| of_vote.push([user as u32]));
-        let of_user = of_vote.transposed(voters.last().map_or(0, |last| last + 1));
-
-        let (mut lists, mut ridges) = (Lists::new(), vec![BIAS]);
-        for (part, ridge) in [(of_fact, FACT), (&of_user, USER)] {
-            for rows in part.iter() {
-                lists.push(rows.iter().copied().filter(|&row| counts(voters[row as usize])));
-                ridges.push(ridge);
-            }
+        let (mut columns, mut ridges) = (of_fact.clone(), vec![BIAS]);
+        ridges.resize(1 + facts.len(), FACT);
+        for rows in (0..voters.len() as u32)
+            .chunk_by(|&row| voters[row as usize])
+            .into_iter()
+            .map(|own| own.1)
+        {
+            columns.push_rows(rows);
+            ridges.push(USER);
         }
         let observations = izip!(voters, sample.examples()).map(|(&user, example)| {
             let mass = f64::from(counts(user));
             Observation { likes: mass * example.belief, mass, offset: 0.0 }
         });
         let regression = Regression {
-            design: &mut Columns { height: voters.len(), lists: &lists },
+            design: &mut Columns(&columns),
             observations: &observations.collect_vec(),
             ridges: &ridges,
         };
@@ -62,13 +60,10 @@ impl Taste {
         let heads =
             izip!(voters, sample.examples()).map(|(&user, own)| (user, Head::of(own.liked)));
         let heads = Votes::new(heads.collect());
-        let weights =
-            izip!(facts, lists.iter(), &fitted[1..]).filter_map(|(&fact, rows, &weight)| {
-                let rows = rows.iter().map(|&row| row as usize);
-                heads
-                    .support(Head::of(weight > 0.0), rows)
-                    .then(|| (sample.index().fact(fact), weight))
-            });
+        let weights = izip!(facts, &fitted[1..]).filter_map(|(&fact, &weight)| {
+            let rows = sample.index().column(fact).cover.ones().filter(|&row| counts(voters[row]));
+            heads.support(Head::of(weight > 0.0), rows).then(|| (sample.index().fact(fact), weight))
+        });
 
         let counted = lenders.labels.iter().enumerate().filter(|&(user, _)| counts(user));
         let shares = super::shares(lenders.dataset, counted.map(|own| *own.1));

@@ -4,13 +4,19 @@ use std::{borrow::Cow, sync::OnceLock};
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::columns::{Column, Columns};
-use super::{Cover, FactId, Lists, Related};
+use super::{Cover, FactId, Lists, Matrix, Related, for_both};
 use crate::dataset::{Dataset, DocumentId};
 use crate::logic::{Body, Fact, Literal, Ontology};
 use crate::taxonomy::{Concept, Type};
+
+/// So many facts above one are looked at for a column that it lies within.
+const NEAREST: usize = 8;
+
+type Known = (Vec<FactId>, OnceLock<Body>);
 
 /// The facts that hold of some documents, generalized in every way, each with those documents.
 ///
@@ -24,9 +30,9 @@ pub struct Index {
     facts: Vec<Fact>,
     parents: Lists,
     columns: Columns,
-    /// For each document, its classifications and, once asked for, all that they imply.
+    /// For each document, its classifications and, once asked for, all that they imply, and their body.
     classified: Lists,
-    holding: Vec<OnceLock<Vec<FactId>>>,
+    holding: Vec<OnceLock<Box<Known>>>,
     related: Option<Related>,
 }
 
@@ -186,16 +192,56 @@ impl Index {
 
     /// The facts that hold of a document, ordered as by `above`.
     pub(crate) fn holding(&self, document: usize) -> &[FactId] {
-        self.holding[document].get_or_init(|| self.closure(&self.classified[document as u32]))
+        &self.known(document).0
     }
 
-    /// Those of `facts` that hold of all these documents.
+    fn known(&self, document: usize) -> &Known {
+        self.holding[document].get_or_init(|| {
+            (self.closure(&self.classified[document as u32]), OnceLock::new()).into()
+        })
+    }
+
+    /// The examples of each of these facts, which are in the order of their supports.
+    pub(crate) fn matrix(&self, facts: &[FactId]) -> Matrix {
+        let (mut matrix, mut largest) = (Matrix::new(self.columns.documents), FxHashMap::default());
+        for (number, &fact) in facts.iter().enumerate() {
+            let own = self.column(fact);
+            let subset = largest
+                .get(&std::ptr::from_ref(own))
+                .map(|&below: &usize| (below, &self.column(facts[below]).cover));
+            matrix.push(&own.cover, subset);
+            // The nearest wider columns, also past facts that share this one.
+            let mut open = SmallVec::<FactId, 16>::from_iter(self.parents(fact).iter().copied());
+            for _ in 0..NEAREST {
+                let Some(above) = open.pop() else { break };
+                match self.column(above) {
+                    wider if wider.support > own.support => {
+                        _ = largest.insert(std::ptr::from_ref(wider), number)
+                    }
+                    _ => open.extend(self.parents(above)),
+                }
+            }
+        }
+        matrix
+    }
+
+    /// The documents of which all facts of an upward-closed list hold.
+    pub(crate) fn cover_of(&self, facts: &[FactId]) -> Cover {
+        let mut cover = self.everything();
+        self.lowest_of(facts).for_each(|fact| cover.intersect_with(&self.column(fact).cover));
+        cover
+    }
+
+    /// Those of `facts`, ordered as by `above`, that hold of all these documents.
     pub(crate) fn common(&self, facts: &[FactId], documents: &[usize]) -> Vec<FactId> {
         let mut common = facts.to_vec();
         for &document in documents {
-            let mut holds = self.no_facts();
-            holds.extend(self.holding(document).iter().map(|&fact| fact as usize));
-            common.retain(|&fact| holds.contains(fact as usize));
+            // Both lists descend.
+            let (holding, mut next) = (self.holding(document), 0);
+            common.retain(|&fact| {
+                next += holding[next..].iter().take_while(|&&own| own > fact).count();
+                holding.get(next) == Some(&fact)
+            });
         }
         common
     }
@@ -208,23 +254,34 @@ impl Index {
             facts.extend(self.parents(fact).iter().filter(|&&parent| !seen.put(parent as usize)));
             next += 1;
         }
-        facts.sort_unstable_by(|a, b| b.cmp(a));
+        // Reading them off the set is faster than sorting, unless the set is nearly empty.
+        if 16 * facts.len() > seen.as_slice().len() {
+            facts.clear();
+            for_both(&seen, &seen, |fact| facts.push(fact as FactId));
+        } else {
+            facts.sort_unstable();
+        }
+        facts.reverse();
         facts
     }
 
     /// [`Body::of`] a document, in time linear in its generalized facts.
-    pub(crate) fn body_of(&self, document: usize) -> Body {
-        self.lowest(self.holding(document))
+    pub(crate) fn body_of(&self, document: usize) -> &Body {
+        let (holding, body) = self.known(document);
+        body.get_or_init(|| self.lowest(holding))
     }
 
     /// The conjunction of the lowest facts of an upward-closed list, ordered as by `above`.
     pub(crate) fn lowest(&self, closed: &[FactId]) -> Body {
+        Body::from_reduced(self.lowest_of(closed).map(|fact| self.fact(fact).into()))
+    }
+
+    fn lowest_of(&self, closed: &[FactId]) -> impl Iterator<Item = FactId> {
         let mut implied = self.no_facts();
-        let lowest = closed.iter().filter(|&&fact| {
+        closed.iter().copied().filter(move |&fact| {
             (self.parents(fact).iter()).for_each(|&parent| implied.insert(parent as usize));
             !implied.contains(fact as usize)
-        });
-        Body::from_reduced(lowest.map(|&fact| self.fact(fact).into()))
+        })
     }
 
     /// An empty set with room for every fact.

@@ -4,13 +4,15 @@ mod bits;
 mod columns;
 mod index;
 mod lists;
+mod matrix;
 mod relational;
 
 pub(crate) use bits::{count, count_both, for_both, jaccard};
 pub use fixedbitset::FixedBitSet as Cover;
 pub use index::Index;
 pub(crate) use lists::Lists;
-pub(crate) use relational::{Node, Related, Tree};
+pub(crate) use matrix::Matrix;
+pub(crate) use relational::{Children, Node, Related, Tree};
 
 /// A fact's place in an [`Index`]; greater than that of every fact above it.
 pub(crate) type FactId = u32;

@@ -12,6 +12,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::{Either, Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
+use crate::logic::relational::Query;
 use crate::logic::{Body, Fact, Literal, Ontology};
 use crate::taxonomy::{Concept, Unknown};
 
@@ -246,10 +247,26 @@ impl Dataset {
 
     /// The user's likes, and dislikes, that `body` covers.
     pub fn covered(&self, user: &str, body: &Body) -> (Vec<DocumentId>, Vec<DocumentId>) {
-        let labels = self
-            .labels(user)
+        // Each component is compiled once for all labels.
+        let relations = self
+            .relations
             .iter()
-            .filter(|label| label.weight > 0.0 && self.covers(body, label.document));
+            .flat_map(|own| body.components().iter().map(move |part| (own, part)));
+        let mut queries = Vec::from_iter(
+            relations.map(|(own, part)| (own, Query::new(&own.database, part.conditions()))),
+        );
+        let plain = Body::from_reduced(body.literals().to_vec());
+        let labels = self.labels(user).iter().filter(|label| {
+            let proves = |(own, query): &mut (&Arc<Relations>, Query)| {
+                own.arguments
+                    .get(label.document.index())
+                    .is_some_and(|own| query.holds(own, usize::MAX) == Ok(true))
+            };
+            label.weight > 0.0
+                && queries.len() == body.components().len()
+                && self.covers(&plain, label.document)
+                && queries.iter_mut().all(proves)
+        });
         labels.partition_map(|label| match label.liked {
             true => Either::Left(label.document),
             false => Either::Right(label.document),

@@ -35,7 +35,7 @@ impl<'a> Derivation<'a> {
             task.sample,
             objective,
             (head, theory.stakes(head)),
-            (task.strategy.max_literals, &task.strategy.offered),
+            (task.strategy.max_literals, &task.strategy.offered, &task.expanded),
             examples.map(|(i, example)| example.prior * f64::from(eligible(i))),
             Random::from_rng(random),
         );
@@ -43,7 +43,8 @@ impl<'a> Derivation<'a> {
     }
 
     /// Generalizes so many drawn examples, and returns the distinct results that gain, best first.
-    pub fn generalizations(&mut self, draws: usize) -> Vec<Arc<Hypothesis>> {
+    /// If it `is_thorough`, the first starts from its bottom clause.
+    pub fn generalizations(&mut self, draws: usize, is_thorough: bool) -> Vec<Arc<Hypothesis>> {
         let (mut seeds, mut seen, mut found) =
             (FxHashSet::default(), FxHashSet::default(), Vec::new());
         for draw in (0..draws).take_while(|_| !self.task.deadline.has_passed()) {
@@ -52,8 +53,7 @@ impl<'a> Derivation<'a> {
                 self.round.drawn.clear();
                 continue;
             }
-            (self.round.seed, self.round.is_thorough) =
-                (Some(seed), draw == 0 && draws >= self.task.strategy.draws);
+            (self.round.seed, self.round.is_thorough) = (Some(seed), draw == 0 && is_thorough);
             let steps = self.generalize(seed);
             let body = &steps[steps.len() - 1].body;
             if !(1..=self.round.max_literals()).contains(&body.len()) || !self.round.admits(body) {
@@ -70,7 +70,9 @@ impl<'a> Derivation<'a> {
 
     /// The way from one example through all operators.
     fn generalize(&mut self, seed: usize) -> Vec<Step> {
-        let mut steps = vec![self.step("example", self.task.sample.most_specific(seed))];
+        let mut steps = vec![
+            self.step("example", self.task.sample.most_specific(seed, self.round.is_thorough)),
+        ];
         for operator in &self.task.strategy.operators {
             let body = operator.generalize(&steps[steps.len() - 1].body, &mut self.round);
             self.extend(&mut steps, &**operator, body);

@@ -3,13 +3,13 @@
 //! Those are smooth, so the clauses can be chosen by least squares on their log-odds. That is cheap
 //! enough to try every clause of one literal.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use itertools::{Itertools, chain, iproduct, izip};
 
 use super::hypothesis::{Hypothesis, Step};
 use super::{induced::Induced, search::Search, task::Task};
-use crate::coverage::Node;
+use crate::coverage::{Cover, Node};
 use crate::linear::{Capacity, Stepwise};
 use crate::logic::{Body, Literal};
 use crate::model::{Head, logit};
@@ -30,19 +30,36 @@ impl Search<'_> {
         self.task.is_strict = true;
         let (task, sample, index) = (&self.task, self.task.sample, self.task.sample.index());
         let (given, (facts, members)) = (self.given(), sample.features());
-        let (nodes, mut columns) = (sample.simple_components(), members.clone());
-        given.iter().for_each(|clause| columns.push_cover(&clause.cover));
+        let (nodes, mut columns) = (sample.simple_components(), Cow::Borrowed(members));
+        given.iter().for_each(|clause| columns.to_mut().push(&clause.cover, None));
+        let body = |column: usize| match facts.get(column) {
+            Some(&fact) => Some(Body::from_reduced([index.fact(fact).into()])),
+            None => {
+                let conditions =
+                    index.related()?.tree().conditions(nodes.get(column - facts.len())?);
+                Some(Body::of_conditions(sample.ontology, conditions.to_vec()))
+            }
+        };
 
-        let covers = chain(
-            facts.iter().map(|&fact| &index.column(fact).cover),
-            nodes.iter().map(|own| &own.cover),
-        );
-        let heads = izip!(covers, members.iter()).map(|(cover, members)| {
-            let head = sample.leaning(members.iter().map(|&example| example as usize))?;
-            let is_open = task.heads.contains(&head)
-                && !task.is_pinned(head, cover)
-                && task.is_supported(head, cover);
-            (is_open && given.iter().all(|clause| clause.cover != *cover)).then_some(head)
+        let [likes, dislikes] = [true, false].map(|liked| {
+            members.sums(
+                &sample
+                    .examples
+                    .iter()
+                    .map(|own| own.importance * f64::from(own.liked == liked))
+                    .collect_vec(),
+            )
+        });
+        let is_free = given.is_empty() && !task.restricts_covers();
+        let heads = izip!(0.., likes, dislikes).map(|(column, likes, dislikes)| {
+            let head =
+                sample.leaning_of([likes, dislikes]).filter(|own| task.heads.contains(own))?;
+            let is_open = |cover: Cover| {
+                !task.is_pinned(head, &cover)
+                    && task.is_supported(head, &cover)
+                    && given.iter().all(|own| own.cover != cover)
+            };
+            (is_free || is_open(index.cover(&body(column)?))).then_some(head)
         });
         let heads = chain(heads, given.iter().map(|clause| Some(clause.head)));
         let sizes = chain!(
@@ -70,16 +87,11 @@ impl Search<'_> {
 
         let is_cut = chosen.len() == capacity.columns;
         let clauses = chosen.into_iter().filter_map(|(column, weight)| {
-            let body = match (facts.get(column), nodes.get(column.saturating_sub(facts.len()))) {
-                (Some(&fact), _) => Body::from_reduced([index.fact(fact).into()]),
-                (_, Some(node)) => Body::of_conditions(
-                    sample.ontology,
-                    index.related()?.tree().conditions(node).to_vec(),
-                ),
-                _ => return Some((given[column - members.len()].clone(), weight)),
-            };
-            let clause = picked(task, Head::of(weight > 0.0), body)?;
-            Some((clause, weight))
+            let given = || Some(given[column - members.width()].clone());
+            Some((
+                body(column).map_or_else(given, |own| picked(task, Head::of(weight > 0.0), own))?,
+                weight,
+            ))
         });
         Induced::new(task, bias, clauses.collect(), is_cut)
     }

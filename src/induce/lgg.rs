@@ -31,15 +31,20 @@ impl Operator for Lgg {
         let (ontology, index) = (round.ontology(), round.sample().index());
         let body = Some(body).filter(|own| !own.literals().is_empty())?;
         let partners = (0..PARTNERS).map_while(|_| round.draw()).collect_vec();
-        let lggs = partners.into_iter().unique().map(|partner| {
-            let both = match body.inventions().next() {
-                Some(_) => lgg(ontology, body, &index.body_of(partner)),
-                None => index.lgg(ontology, body, &[partner]),
-            };
-            (round.gross_gain(&index.cover(&both)), partner, both)
-        });
-        let lggs = lggs.filter(|(gain, _, both)| *gain > 0.0 && !both.is_empty());
-        let (_, partner, best) = lggs.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let above = round.above(body);
+        let lggs = partners
+            .into_iter()
+            .unique()
+            .map(|partner| (partner, index.common(&above, &[partner])));
+        let lggs = lggs.filter(|(_, common)| common.len() > 1);
+        let gains = lggs
+            .map(|(partner, common)| (round.gross_gain(&index.cover_of(&common)), partner, common));
+        let (_, partner, common) =
+            gains.filter(|own| own.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let best = match body.inventions().next() {
+            Some(_) => lgg(ontology, body, index.body_of(partner)),
+            None => index.lowest(&common),
+        };
         round.drawn = vec![partner];
         Some(best)
     }

@@ -38,14 +38,16 @@ impl<'a> LocalSearch<'a> {
     pub fn grow(&mut self, patience: usize) {
         let mut idle = 0;
         while idle < patience && !self.is_out_of_time() {
-            idle = if self.round() { 0 } else { idle + 1 };
+            idle =
+                if self.round(idle > 0 || self.theory.clauses.is_empty()) { 0 } else { idle + 1 };
         }
     }
 
     /// Revises and merges clauses. One change may open the way for another.
     pub fn refine(&mut self) {
+        let mut settled = Vec::new();
         for _ in 0..REVISIONS {
-            if !(self.revise() | self.merge()) {
+            if !(self.revise(&mut settled) | self.merge()) {
                 return;
             }
             self.grow(1);
@@ -53,14 +55,16 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// Seeks clauses of each head. Interests come first, so that M- is left with the exceptions.
-    pub fn round(&mut self) -> bool {
+    ///
+    /// Bottom clauses are slow to work on, so only a thorough round does.
+    pub fn round(&mut self, is_thorough: bool) -> bool {
         let (task, mut progress) = (self.theory.task, false);
         for &head in &task.heads {
             let eligible = |example: usize| self.failures[example] < MAX_FAILURES;
             let mut derivation = Derivation::new(&self.theory, head, eligible, self.random);
             // Drawing more as the theory grows keeps the number of rounds logarithmic.
             let draws = task.strategy.draws.max(self.theory.clauses.len() / 2);
-            let found = derivation.generalizations(draws);
+            let found = derivation.generalizations(draws, is_thorough);
             for &example in &derivation.failed {
                 self.failures[example] = self.failures[example].saturating_add(1);
             }
@@ -89,21 +93,23 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// Takes each clause out in turn, and tries what the operators make of it and the best that its
-    /// examples generalize to.
-    fn revise(&mut self) -> bool {
+    /// examples generalize to. One that nothing beats is `settled`, and is not taken out again.
+    fn revise(&mut self, settled: &mut Vec<Arc<Hypothesis>>) -> bool {
         let (task, mut revised) = (self.theory.task, false);
         for clause in task.heads.iter().map(|&head| self.widest(head)).concat() {
-            let Some(position) = self.theory.position(&clause).filter(|_| !self.is_out_of_time())
-            else {
+            let is_open =
+                !self.is_out_of_time() && !settled.iter().any(|own| Arc::ptr_eq(own, &clause));
+            let Some(position) = self.theory.position(&clause).filter(|_| is_open) else {
                 continue;
             };
             let rest = self.theory.edit(&[position], &[]);
             let mut derivation =
                 Derivation::new(&rest, clause.head, |i| clause.cover[i], self.random);
-            let drawn = derivation.generalizations(task.strategy.draws.div_ceil(4));
+            let drawn = derivation.generalizations(task.strategy.draws.div_ceil(4), false);
             let drawn = drawn.into_iter().find(|rival| rival.body != clause.body);
             let mut rivals = derivation.revisions(&clause).into_iter().chain(drawn);
             revised |= rivals.any(|rival| self.attempt(&[position], &[rival], PROGRESS));
+            settled.push(clause.clone());
         }
         revised
     }

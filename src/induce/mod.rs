@@ -25,6 +25,7 @@ mod stakes;
 mod strategy;
 mod task;
 mod theory;
+mod tree_stakes;
 mod truncation;
 mod weighted;
 

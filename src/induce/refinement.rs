@@ -1,15 +1,17 @@
 //! The search from the general end: a beam among the first-order bodies that hold of one example.
 
-use itertools::{Itertools, izip};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{objective::Stake, operator::Operator, round::Round};
-use crate::coverage::{Node, Tree};
+use crate::coverage::{Node, Related, Tree};
 use crate::logic::{Body, Ontology};
 
 const WIDTH: usize = 3;
 /// The search ends after so many steps in a row that find no better body.
 const PATIENCE: usize = 2;
+const REDRAWS: usize = 1_000;
 
 /// Grows a body from the empty one, by a relation, a shared variable, a constant, a sort or a
 /// threshold at a time. Where documents stand in no relations, it does nothing.
@@ -31,43 +33,67 @@ impl Operator for Refinement {
     }
 
     fn generalize(&self, body: &Body, round: &mut Round) -> Option<Body> {
-        let tree = round.sample().index().related()?.tree();
-        let found = body_of(round.ontology(), tree, &search(tree, round.seed?, round)?);
+        let related = round.sample().index().related()?;
+        // An example outside the tree's sample gives way to one within it.
+        let mut seeds = round.seed.into_iter().chain((0..REDRAWS).map_while(|_| round.draw()));
+        let seed = seeds.find_map(|own| related.members.binary_search(&(own as u32)).ok());
+        round.drawn.drain(..round.drawn.len().saturating_sub(1));
+        let found = body_of(round.ontology(), related.tree(), &search(related, seed?, round)?);
         let is_usable = (1..=round.max_literals()).contains(&body.len());
         (!is_usable || round.gain(&found) > round.gain(body)).then_some(found)
     }
 }
 
-fn search<'a>(tree: &'a Tree, seed: usize, round: &mut Round<'a>) -> Option<Candidate<'a>> {
-    let empty = Candidate { parts: SmallVec::new(), stake: round.all(), promise: 0.0 };
+fn search<'a>(related: &'a Related, seed: usize, round: &mut Round<'a>) -> Option<Candidate<'a>> {
+    let (tree, objective, expanded, max_literals) =
+        (related.tree(), round.objective(), round.expanded, round.max_literals());
+    let stakes = round.tree_stakes(related);
+    let [all, _] = stakes.within(&stakes.kept);
+    // Where the objective rules clauses out, its gain would lead to the smallest pure one, so the beam
+    // goes by FOIL's information gain instead.
+    let purity = |Stake { pull, drag }: Stake| (pull / (pull + drag)).ln();
+    let base_purity = (!objective.admits(all)).then(|| purity(all));
+
+    let empty = Candidate { parts: SmallVec::new(), stake: all, promise: 0.0 };
     let (mut beam, mut best, mut idle) = (vec![empty], (f64::NEG_INFINITY, None), 0);
+    let mut holding = FxHashMap::<usize, Vec<usize>>::default();
     while idle < PATIENCE && !beam.is_empty() {
         idle += 1;
         for parent in std::mem::take(&mut beam) {
-            let mut cover = tree.root.cover.clone();
+            let mut cover = stakes.kept.clone();
             parent.parts.iter().for_each(|part| cover.intersect_with(&part.cover));
             let length: f64 = parent.parts.iter().map(|part| part.length()).sum();
             let literals: usize = parent.parts.iter().map(|part| part.literals()).sum();
-            if best.1.is_some() && round.estimate(round.pulling(&cover), length) <= best.0 {
+            if best.1.is_some() && objective.gain(stakes.within(&cover)[1], all, length) <= best.0 {
                 continue;
             }
             // Refining the root adds a component.
             for (place, &part) in parent.parts.iter().chain([&&tree.root]).enumerate() {
-                let room = round.max_literals() - (literals - part.literals());
-                let stakes = round.stakes_of(tree, part, &cover);
-                for (child, &stake) in izip!(tree.children(part), &*stakes) {
-                    if !child.cover[seed]
-                        || child.literals() > room
-                        || stake == parent.stake && place > 0
-                    {
+                let Some(children) = expanded.children(tree, part) else { continue };
+                let (room, sums) =
+                    (max_literals - (literals - part.literals()), stakes.of(children, &cover));
+                let of_seed = || {
+                    children
+                        .matrix
+                        .sums_over([(seed, 1u8)])
+                        .iter()
+                        .positions(|&own| own > 0)
+                        .collect()
+                };
+                for &child in
+                    &*holding.entry(std::ptr::from_ref(part).addr()).or_insert_with(of_seed)
+                {
+                    let (stake, (own_length, own_literals)) = (sums[child], children.sizes[child]);
+                    if own_literals > room || stake == parent.stake && place > 0 {
                         continue;
                     }
-                    let length = length - part.length() + child.length();
-                    let (gain, promise) =
-                        (round.estimate(stake, length), round.promise(stake, length));
+                    let length = length - part.length() + own_length;
+                    let gain = objective.gain(stake, all, length);
+                    let promise = base_purity
+                        .map_or(gain, |base| stake.pull * (purity(stake) - base) - 1e-6 * length);
                     let candidate = || {
                         let mut parts = parent.parts.clone();
-                        parts.splice(place..parts.len().min(place + 1), [child]);
+                        parts.splice(place..parts.len().min(place + 1), [&children.nodes[child]]);
                         Candidate { parts, stake, promise }
                     };
                     if gain > best.0 {

@@ -1,6 +1,6 @@
 //! What operators may ask of the search while its clauses stand still.
 
-use std::rc::Rc;
+use std::borrow::Cow;
 
 use itertools::Itertools;
 use rand::distr::{Distribution, weighted::WeightedIndex};
@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 
 use super::objective::{Objective, Stake};
 use super::sample::Sample;
-use super::stakes::{FixedStakes, Stakes};
-use crate::coverage::{Cover, FactId, Node, Tree};
+use super::stakes::Stakes;
+use super::tree_stakes::{Expanded, TreeStakes};
+use crate::coverage::{Cover, FactId, Related};
 use crate::logic::{Body, Class, Ontology};
 use crate::model::Head;
 use crate::random::Random;
@@ -32,9 +33,9 @@ pub struct Round<'a> {
     pub(super) drawn: Vec<usize>,
     /// Different examples lead to the same general conjunctions again and again.
     known: FxHashMap<Conjunction, FxHashMap<FactId, Stake>>,
-    /// And to the same nodes, which their address stands for, within the same covers.
-    scored: FxHashMap<(usize, Cover), Rc<[Stake]>>,
-    fixed: Option<FixedStakes>,
+    tree_stakes: Option<TreeStakes>,
+    /// The nodes that this search has looked below.
+    pub(super) expanded: &'a Expanded,
     /// The example that is being generalized.
     pub(super) seed: Option<usize>,
     /// Whether its bottom clause is to be worked on. That is too slow to do for every one.
@@ -47,7 +48,7 @@ impl<'a> Round<'a> {
         sample: &'a Sample<'a>,
         objective: &'a dyn Objective,
         (head, stakes): (Head, Stakes),
-        (max_literals, offered): (usize, &'a [Class]),
+        (max_literals, offered, expanded): (usize, &'a [Class], &'a Expanded),
         chances: impl Iterator<Item = f64>,
         random: Random,
     ) -> Self {
@@ -63,8 +64,8 @@ impl<'a> Round<'a> {
             random,
             drawn: Vec::new(),
             known: FxHashMap::default(),
-            scored: FxHashMap::default(),
-            fixed: None,
+            tree_stakes: None,
+            expanded,
             seed: None,
             is_thorough: false,
         }
@@ -110,44 +111,29 @@ impl<'a> Round<'a> {
 
     /// The objective's estimate of what a clause with this body would save.
     pub fn gain(&self, body: &Body) -> f64 {
-        self.estimate(self.stake(body), self.sample.length(body, self.offered))
+        self.objective.gain(
+            self.stake(body),
+            self.stakes.all,
+            self.sample.length(body, self.offered),
+        )
     }
 
-    pub(super) fn all(&self) -> Stake {
-        self.stakes.all
-    }
-
-    /// The gain of a clause of this stake and length.
-    pub(super) fn estimate(&self, covered: Stake, length: f64) -> f64 {
-        self.objective.gain(covered, self.stakes.all, length)
-    }
-
-    /// How good a start such a clause is for refining. Where the objective rules clauses out, its gain
-    /// would lead to the smallest pure one, so FOIL's information gain serves instead.
-    pub(super) fn promise(&self, covered: Stake, length: f64) -> f64 {
-        let purity = |Stake { pull, drag }: Stake| (pull / (pull + drag)).ln();
-        match self.objective.admits(self.stakes.all) {
-            true => self.estimate(covered, length),
-            false => covered.pull * (purity(covered) - purity(self.stakes.all)) - 1e-6 * length,
+    /// The indexed facts that a body implies. Those of the example at hand are known.
+    pub(super) fn above(&self, body: &Body) -> Cow<'a, [FactId]> {
+        let index = self.sample.index();
+        match self.seed.filter(|&own| index.body_of(own).literals() == body.literals()) {
+            Some(seed) => index.holding(seed).into(),
+            None => index.above(self.ontology(), body).into(),
         }
     }
 
-    /// The stake of those covered examples that pull: the best that a refinement could keep.
-    pub(super) fn pulling(&self, cover: &Cover) -> Stake {
-        let mut sum = Stake::default();
-        cover
-            .ones()
-            .map(|own| self.stakes.each[own])
-            .filter(|own| own.pull > 0.0)
-            .for_each(|own| sum += own);
-        sum
+    pub(super) fn objective(&self) -> &'a dyn Objective {
+        self.objective
     }
 
-    /// The stake of each child of a node, within `cover`.
-    pub(super) fn stakes_of(&mut self, tree: &Tree, node: &Node, cover: &Cover) -> Rc<[Stake]> {
-        let fixed = self.fixed.get_or_insert_with(|| FixedStakes::new(&self.stakes));
-        let known = self.scored.entry((std::ptr::from_ref(node).addr(), cover.clone()));
-        known.or_insert_with(|| fixed.of_children(tree, node, cover)).clone()
+    /// The stakes of the examples that the tree of refinements is grown on.
+    pub(super) fn tree_stakes(&mut self, related: &Related) -> &mut TreeStakes {
+        self.tree_stakes.get_or_insert_with(|| TreeStakes::new(&self.stakes, related))
     }
 
     /// The `count` bodies of the highest gain, the best first.

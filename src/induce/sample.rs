@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
-use crate::coverage::{Cover, FactId, Index, Lists, Node, Related};
+use crate::coverage::{Cover, FactId, Index, Matrix, Node, Related};
 use crate::dataset::{Dataset, Document, DocumentId, Relations};
 use crate::linear::Observation;
 use crate::logic::{Body, Class, Fact, Literal, Ontology};
@@ -77,7 +77,7 @@ struct Documents {
     ln_occurrences: f64,
     /// The position of the first borrowed example.
     borrowed_from: usize,
-    features: OnceLock<(Vec<FactId>, Lists)>,
+    features: OnceLock<(Vec<FactId>, Matrix)>,
 }
 
 impl<'a> Sample<'a> {
@@ -97,8 +97,10 @@ impl<'a> Sample<'a> {
         relations: Option<&Arc<Relations>>,
         examples: Vec<Example<'a>>,
     ) -> Self {
-        let related =
-            |own| Related::new(own, examples.iter().map(|own| own.document).collect(), STEPS);
+        let related = |own| {
+            Related::new(own, examples.iter().map(|own| own.document).collect(), STEPS)
+                .sampled(|own| examples[own].liked)
+        };
         let index = Index::new(ontology, examples.iter().map(|example| example.facts));
         let index = index.with(relations.cloned().map(related));
         // Only its logarithm is used, so an estimate from a few examples will do.
@@ -147,20 +149,39 @@ impl<'a> Sample<'a> {
         &self.examples
     }
 
+    /// Only the examples for which the features say what holds, reweighted to stand for all.
+    pub(crate) fn featured(&self) -> Self {
+        let Some(related) = self.index().related() else { return self.clone() };
+        let mut weights = Vec::from_iter(
+            (0..self.examples.len()).map(|own| f64::from(related.arguments(own).is_none())),
+        );
+        let mean = related.weights.iter().sum::<f64>() / related.weights.len() as f64;
+        izip!(&related.members, &related.weights)
+            .for_each(|(&own, weight)| weights[own as usize] = weight / mean);
+        self.relabelled(|own, example| Example {
+            importance: weights[own] * example.importance,
+            ..example
+        })
+    }
+
     /// The index over [`Sample::examples`].
     pub fn index(&self) -> &Index {
         &self.documents.index
     }
 
     /// An example's classifications, with the rest of its bottom clause if there is one to work with.
-    pub(super) fn most_specific(&self, example: usize) -> Body {
-        let bottom = self.index().related().and_then(|own| own.bottom(self.ontology, example));
-        self.index().body_of(example).with(bottom.iter().flat_map(|own| own.components().to_vec()))
+    pub(super) fn most_specific(&self, example: usize, is_thorough: bool) -> Body {
+        let related = self.index().related().filter(|_| is_thorough);
+        let bottom = related.and_then(|own| own.bottom(self.ontology, example));
+        self.index()
+            .body_of(example)
+            .clone()
+            .with(bottom.iter().flat_map(|own| own.components().to_vec()))
     }
 
     /// The components that one refinement step gives. Their examples follow those of the features.
     pub(super) fn simple_components(&self) -> &[Node] {
-        self.index().related().map_or(&[], |own| own.tree().children(&own.tree().root))
+        self.index().related().map_or(&[], |own| &own.tree().children(&own.tree().root).nodes)
     }
 
     /// The examples of any importance that `body` covers.
@@ -179,7 +200,7 @@ impl<'a> Sample<'a> {
 
     /// The facts that hold of two examples and of one in 500, one for each distinct column, and
     /// the examples of each. A borrowed example stands for several labels, and is enough by itself.
-    pub(crate) fn features(&self) -> &(Vec<FactId>, Lists) {
+    pub(crate) fn features(&self) -> &(Vec<FactId>, Matrix) {
         self.documents.features.get_or_init(|| {
             let index = self.index();
             let mut facts = index.feature_ids(self.examples.len() / 500);
@@ -189,9 +210,13 @@ impl<'a> Sample<'a> {
             }));
             // Loops of one length after another are predicted better.
             facts.sort_by_key(|&fact| self.index().column(fact).support);
-            let mut members = Lists::new();
-            facts.iter().for_each(|&fact| members.push_cover(&self.index().column(fact).cover));
-            self.simple_components().iter().for_each(|node| members.push_cover(&node.cover));
+            let mut members = index.matrix(&facts);
+            if let Some(related) = index.related() {
+                members.append(
+                    &related.tree().children(&related.tree().root).matrix,
+                    &related.members,
+                );
+            }
             (facts, members)
         })
     }
@@ -199,7 +224,12 @@ impl<'a> Sample<'a> {
     /// The head under which a clause that covers these examples is true when read alone: that whose
     /// class has a larger share of them than of all examples.
     pub(crate) fn leaning(&self, covered: impl Iterator<Item = usize>) -> Option<Head> {
-        let (covered, all) = (masses(covered.map(|example| &self.examples[example])), self.masses);
+        self.leaning_of(masses(covered.map(|example| &self.examples[example])))
+    }
+
+    /// The same from the importance of the likes that it covers, and of the dislikes.
+    pub(super) fn leaning_of(&self, covered: [f64; 2]) -> Option<Head> {
+        let all = self.masses;
         Head::BOTH.into_iter().find(|&head| {
             let (own, other) = (head as usize, 1 - head as usize);
             // The margin keeps rounding from breaking a tie.

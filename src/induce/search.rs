@@ -28,9 +28,9 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// A search that has no clauses yet.
     pub fn new(sample: &'a Sample<'a>, strategy: &'a Strategy, random: Random) -> Self {
-        let (pinned, deadline) = Default::default();
+        let (pinned, deadline, expanded) = Default::default();
         let heads = sample.heads.clone();
-        let task = Task { sample, strategy, heads, pinned, deadline, is_strict: false };
+        let task = Task { sample, strategy, heads, pinned, deadline, expanded, is_strict: false };
         Self { task, clauses: Vec::new(), bias: 0.0, random }
     }
 
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
         let is_relational = self.task.sample.index().related().is_some();
         let is_within = self.run(objective, |search| {
             let mut before = state(&search.theory);
-            while search.round() {
+            while search.round(true) {
                 let (spent, cost) = state(&search.theory);
                 let to_come = cost * (spent - before.0).max(0.0) / (before.1 - cost);
                 // Among first-order clauses, a beam that finds none does not show that there is none.

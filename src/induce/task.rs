@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hypothesis::{Hypothesis, Step};
-use super::{sample::Sample, strategy::Strategy};
+use super::{sample::Sample, strategy::Strategy, tree_stakes::Expanded};
 use crate::coverage::{Cover, jaccard};
 use crate::deadline::Deadline;
 use crate::logic::relational::{Component, Condition, Test};
@@ -17,6 +17,7 @@ pub(super) struct Task<'a> {
     pub heads: Vec<Head>,
     pub pinned: Vec<(Clause, Cover)>,
     pub deadline: Deadline,
+    pub expanded: Expanded,
     /// Until it is, a theory may be past the limits and hold clauses that are not true alone,
     /// since several may yet merge into one that is.
     pub is_strict: bool,
@@ -51,6 +52,12 @@ impl Task<'_> {
             let alternatives = members.map(|count| count.saturating_sub(1)).sum();
             Arc::new(Hypothesis { head, body, cover, length, alternatives, is_true_alone, steps })
         })
+    }
+
+    /// Whether a clause can be ruled out by what it covers.
+    pub fn restricts_covers(&self) -> bool {
+        !self.pinned.is_empty()
+            || (self.strategy.min_support, self.strategy.min_precision) != (0, 0.0)
     }
 
     /// Whether a clause has the support and the precision that the strategy asks for.

@@ -81,7 +81,7 @@ fn choices(body: &Body, round: &Round) -> Vec<FactId> {
     let index = round.sample().index();
     let support = |fact: FactId| index.column(fact).support;
     let mut needless = index.no_facts();
-    let lowest = index.above(round.ontology(), body).into_iter().filter(|&fact| {
+    let lowest = round.above(body).into_owned().into_iter().filter(|&fact| {
         let same = index.parents(fact).iter().filter(|&&parent| support(parent) == support(fact));
         same.for_each(|&parent| needless.insert(parent as usize));
         !needless.contains(fact as usize) && !index.is_vacuous(fact)

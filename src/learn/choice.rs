@@ -24,21 +24,23 @@ const BATCH: usize = 4_000;
 /// A user's setting, its model of all their labels, and why it was chosen.
 pub(super) type Choice<'a> = (Setting, Fitted<'a>, Grounds);
 
-/// Selection may take half of the time.
+/// Selection may take half of the time, and so many `threads`.
 pub(super) fn choose<'a>(
     fitter: &Fitter<'a>,
     favourite: Option<&Setting>,
     deadline: Deadline,
+    threads: usize,
 ) -> Choice<'a> {
     let mut settings = settings(fitter);
-    let first = settings[0].clone();
-    let of_first = fitter.fit(&first, None, deadline);
-    let is_given = !fitter.has_free_weights(&first) && favourite.is_none_or(|own| *own == first);
+    let is_alone = settings[0].borrowing.is_empty() && fitter.template().is_none();
+    let first = favourite.unwrap_or(&settings[0]).clone();
+    let is_given = !fitter.has_free_weights(&first) && first == settings[0];
+    let (halfway, mut known) = (deadline.part(2), Vec::new());
+    let fold_ahead = || (threads > 1 && !is_given).then(|| fitter.predict(&first, 0, halfway));
+    let (of_first, _) = rayon::join(|| fitter.fit(&first, None, deadline), fold_ahead);
     if is_given || deadline.has_passed() {
         return (first, of_first, Grounds::Given);
     }
-    let (halfway, mut known) = (deadline.part(2), Vec::new());
-    let is_alone = first.borrowing.is_empty() && fitter.template().is_none();
     if matches!(fitter.learner.goal, Goal::Auto) && is_alone {
         if let Some((setting, exact, saving)) =
             exact::compressing(fitter, (&first, &of_first), halfway)
@@ -57,7 +59,7 @@ pub(super) fn choose<'a>(
     };
 
     let predict = |setting: &_, fold| fitter.predict(setting, fold, halfway);
-    let mut selection = race(favourite, &settings, FOLDS, predict);
+    let mut selection = race(favourite, &settings, (FOLDS, threads), predict);
     if fitter.has_free_weights(&selection.best) && fitter.set.has_prior() {
         let held_out = (0..FOLDS).filter_map(|fold| predict(&selection.best, fold)).concat();
         selection.best.trusts_prior = predicts_noise(&held_out);
@@ -98,7 +100,7 @@ pub(super) fn favourite(
         });
         Some(scaled.collect())
     };
-    let mut selection = race(None, &settings(&pool[0]), FOLDS * batches.len(), predict);
+    let mut selection = race(None, &settings(&pool[0]), (FOLDS * batches.len(), 1), predict);
 
     let from = |wanted: &[&[Enlargement]]| {
         let wanted = wanted.concat();
@@ -146,14 +148,15 @@ fn most_flexible(settings: Vec<Setting>) -> Option<Setting> {
 
 /// Has the favourite, or else the first setting, challenged by the others in turn. A still lower
 /// price is tried only if the one before it came close, and a favourite that wins outright stays.
-fn race<P: Fn(&Setting, usize) -> Option<Vec<Prediction>>>(
+fn race<P: Fn(&Setting, usize) -> Option<Vec<Prediction>> + Sync>(
     favourite: Option<&Setting>,
     settings: &[Setting],
-    parts: usize,
+    (parts, width): (usize, usize),
     predict: P,
 ) -> Selection<Setting, P> {
     let first = favourite.unwrap_or(&settings[0]);
     let mut selection = Selection::new(first.clone(), parts, predict);
+    selection.width = width;
     for rival in settings.iter().filter(|&rival| rival != first) {
         let margin = match selection.best.method {
             _ if favourite == Some(&selection.best) => CLEAR_MARGIN,

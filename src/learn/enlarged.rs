@@ -40,6 +40,7 @@ pub(super) fn enlarged<'a>(
     if !is_distilled && loan.documents.is_empty() {
         return sample;
     }
+    let sample = sample.featured();
 
     let mut offsets = pinned_log_odds(start, sample.index());
     let opinions = loan.taste.into_iter().flat_map(|taste| taste.opinions(&sample));
@@ -56,7 +57,16 @@ pub(super) fn enlarged<'a>(
                     true => share * MOST_IMPORTANCE * loan.documents.len() as f64,
                     false => (share * CROWD_LABELS).min(MOST_IMPORTANCE),
                 };
-                Example { liked: scores[i] > middle, belief, importance, ..example }
+                let is_featured = sample
+                    .index()
+                    .related()
+                    .is_none_or(|own| own.members.binary_search(&(i as u32)).is_ok());
+                Example {
+                    liked: scores[i] > middle,
+                    belief,
+                    importance: importance * f64::from(is_featured),
+                    ..example
+                }
             }
             None if is_distilled => Example { belief, ..example },
             None => example,

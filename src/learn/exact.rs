@@ -67,7 +67,9 @@ pub(super) fn compressing<'a>(
     if is_task && best.is_some() {
         return best;
     }
-    offer(&mut best, setting.clone(), weighted.clone(), length);
+    if setting.borrowing.is_empty() {
+        offer(&mut best, setting.clone(), weighted.clone(), length);
+    }
     // A few mistakes may be exceptions, whose clauses pay only at a lower price.
     if mistakes < length && !fits(fitter, model) {
         let cheaper = Method::Weighted(PRICES[1]).into();

@@ -95,7 +95,7 @@ fn round_weights(model: &mut UserModel) {
 fn contradictions(Fitter { set, sample, .. }: &Fitter) -> Vec<Contradiction> {
     let likes = izip!(&set.labels, 0..).filter(|(label, _)| label.liked);
     let contradictions = likes.filter_map(|(like, example)| {
-        let cover = sample.index().cover(&sample.index().body_of(example));
+        let cover = sample.index().cover(sample.index().body_of(example));
         let dislike = cover.ones().filter_map(|i| set.labels.get(i)).find(|label| !label.liked)?;
         Some(Contradiction { like: like.document, dislike: dislike.document })
     });

@@ -19,7 +19,7 @@ use crate::dataset::{Dataset, Feedback, Label, SHARE, Shares};
 use crate::deadline::Deadline;
 use crate::formats::{relations_with_shares, with_shares};
 use crate::induce::{Discounted, Objective, Sample, Search, Weighted};
-use crate::model::{Model, ModelError, UserModel};
+use crate::model::{Clause, Head, Model, ModelError, UserModel};
 use crate::prolog::{Claim, check};
 use crate::random::stream;
 use crate::taxonomy::Unknown;
@@ -94,7 +94,8 @@ impl Learner {
         prior: &dyn Prior,
         deadline: Deadline,
     ) -> Result<(Vec<Outcome>, Option<Pooled>), LearnError> {
-        let chosen = self.chosen(everyone)?;
+        let mut chosen = self.chosen(everyone)?;
+        let mirrored = self.mirrored(dataset, everyone, &mut chosen);
         // The classes of a table have the same labels, so there is nothing to borrow.
         let is_pooled = self.borrow != Borrow::Off
             && dataset.schema.is_none()
@@ -120,12 +121,13 @@ impl Learner {
             held_out: own.held_out,
         });
 
+        let threads = rayon::current_num_threads().div_ceil(chosen.len());
         let (started, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let outcomes = chosen.par_iter().with_max_len(1).map(|&user| {
             // Nobody may use up the time of those who come later.
             let waiting = chosen.len() - started.fetch_add(1, Relaxed);
             let deadline = deadline.part(waiting / (2 * rayon::current_num_threads()));
-            let learn = |fitter: &Fitter| learn_user(fitter, pooled.as_ref(), deadline);
+            let learn = |fitter: &Fitter| learn_user(fitter, pooled.as_ref(), deadline, threads);
             let set = TrainingSet::new(self, dataset, everyone[user], prior)?;
             let outcome = match pool.get(user).filter(|_| !set.has_prior()) {
                 Some(pooled) => learn(pooled),
@@ -134,7 +136,28 @@ impl Learner {
             self.report("learning users", done.fetch_add(1, Relaxed) + 1, chosen.len());
             Ok(outcome)
         });
-        Ok((in_order(outcomes)?, pooled))
+        let mut outcomes = in_order(outcomes)?;
+        outcomes.extend(mirrored.map(|user| mirror(&outcomes[0], user)));
+        Ok((outcomes, pooled))
+    }
+
+    /// Each of a table's two classes is the other's mirror image, so the commoner is taken out of `chosen`.
+    fn mirrored<'a>(
+        &self,
+        dataset: &Dataset,
+        everyone: &[User<'a>],
+        chosen: &mut Vec<usize>,
+    ) -> Option<&'a str> {
+        let is_pair = dataset.schema.as_ref()?.classes.len() == 2 && chosen.len() == 2;
+        // Only the built-in objectives with weights treat the two heads alike.
+        let is_symmetric =
+            self.start.is_none() && !matches!(self.goal, Goal::Consistent | Goal::Custom(_));
+        let likes = |&user: &usize| {
+            (everyone[user].1.iter().filter(|own| own.liked).count(), everyone[user].0)
+        };
+        let commoner =
+            chosen.iter().position_max_by_key(likes).filter(|_| is_pair && is_symmetric)?;
+        Some(everyone[chosen.remove(commoner)].0)
     }
 
     /// The clauses of several users' labels, by the goal's own objective. The price is halved,
@@ -206,12 +229,32 @@ impl Learner {
     }
 }
 
-fn learn_user(fitter: &Fitter, pooled: Option<&Pooled>, deadline: Deadline) -> Outcome {
+fn learn_user(
+    fitter: &Fitter,
+    pooled: Option<&Pooled>,
+    deadline: Deadline,
+    threads: usize,
+) -> Outcome {
     let start = Instant::now();
-    let choice = choice::choose(fitter, pooled.map(|own| &own.setting), deadline);
+    let choice = choice::choose(fitter, pooled.map(|own| &own.setting), deadline, threads);
     let (model, report) = finish(fitter, choice, start.elapsed());
     let claim = Claim::new(fitter.set.user, &model, fitter.set.documents(), fitter.sample.index());
     (model, report, claim)
+}
+
+fn mirror((model, report, claim): &Outcome, user: &str) -> Outcome {
+    let opposite = |own: &Clause| Clause {
+        head: Head::of(own.weight < 0.0),
+        weight: -own.weight,
+        ..own.clone()
+    };
+    let model =
+        UserModel { bias: 0.0 - model.bias, clauses: model.clauses.iter().map(opposite).collect() };
+    let (likes, dislikes, elapsed) = (report.dislikes, report.likes, Default::default());
+    let report = UserReport { user: user.to_owned(), likes, dislikes, elapsed, ..report.clone() };
+    let covers =
+        claim.covers.iter().map(|(clause, cover)| (opposite(clause), cover.clone())).collect();
+    (model, report, Claim { user: user.to_owned(), documents: claim.documents.clone(), covers })
 }
 
 /// The users who gave a label, in a random order that depends only on their names.

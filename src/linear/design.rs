@@ -3,7 +3,7 @@
 use itertools::{Itertools, izip};
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use crate::coverage::Lists;
+use crate::coverage::Matrix;
 
 /// A matrix X with a row for each observation and a column for each weight.
 pub(crate) trait Design {
@@ -72,26 +72,19 @@ impl<F: Fn(usize) -> I, I: IntoIterator<Item = (usize, f64)>> Design for Rows<F>
     }
 }
 
-/// A column of ones for the bias, then many sparse 0-1 columns, each as the list of its rows.
-pub(crate) struct Columns<'a> {
-    pub height: usize,
-    pub lists: &'a Lists,
-}
+/// A column of ones for the bias, then many sparse 0-1 columns.
+pub(crate) struct Columns<'a>(pub &'a Matrix);
 
 /// Conjugate gradients stop at this share of the squared residual. The next step mends the rest.
 const RESIDUAL: f64 = 0.03;
 
 impl Design for Columns<'_> {
     fn times(&self, weights: &[f64]) -> Vec<f64> {
-        let mut sums = vec![weights[0]; self.height];
-        for (rows, weight) in izip!(self.lists.iter(), &weights[1..]) {
-            rows.iter().for_each(|&row| sums[row as usize] += weight);
-        }
-        sums
+        self.0.times(&weights[1..]).into_iter().map(|own| own + weights[0]).collect()
     }
 
     fn transposed_times(&self, values: &[f64]) -> Vec<f64> {
-        [values.iter().sum()].into_iter().chain(self.lists.sums(values)).collect()
+        [values.iter().sum()].into_iter().chain(self.0.sums(values)).collect()
     }
 
     /// Conjugate gradients on centred columns, which frees them from the bias, preconditioned by

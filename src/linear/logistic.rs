@@ -78,7 +78,7 @@ mod tests {
 
     use super::super::design::{Columns, Rows};
     use super::*;
-    use crate::{coverage::Lists, model::logistic};
+    use crate::{coverage::Matrix, model::logistic};
 
     const WIDTH: usize = 7;
 
@@ -97,14 +97,14 @@ mod tests {
             });
             let (observations, ridges) = (&observations.collect_vec(), &[ridge; WIDTH]);
             let entries = |row| (0..WIDTH).filter(move |&c| holds(row, c)).map(|c| (c, 1.0));
-            let mut lists = Lists::new();
+            let mut lists = Matrix::new(rows.len());
             for column in 1..WIDTH {
-                lists.push((0..rows.len()).filter(|&row| holds(row, column)).map(|row| row as u32));
+                lists.push_rows((0..rows.len()).filter(|&row| holds(row, column)).map(|row| row as u32));
             }
 
             let design = &mut Rows::new(rows.len(), WIDTH, entries);
             let exact = Regression { design, observations, ridges }.minimize(start.clone(), 1e-9);
-            let design = &mut Columns { height: rows.len(), lists: &lists };
+            let design = &mut Columns(&lists);
             let sparse = Regression { design, observations, ridges }.minimize(start, 1e-9);
             for (weights, _) in [&exact, &sparse] {
                 let mut gradient = weights.iter().map(|weight| ridge * weight).collect_vec();

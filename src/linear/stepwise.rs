@@ -3,7 +3,7 @@
 use itertools::{Itertools, izip};
 use nalgebra::{DMatrix, DVector};
 
-use crate::coverage::Lists;
+use crate::coverage::Matrix;
 
 /// Taking more columns than there is room for, and dropping the weakest, undoes greedy mistakes.
 const OVERSHOOT: f64 = 1.5;
@@ -22,7 +22,7 @@ pub(crate) struct Capacity {
 /// A problem of weighted least squares.
 pub(crate) struct Stepwise<'a> {
     /// For each column, its rows, the sign that its weight must have (0 rules it out), and its size.
-    pub columns: &'a Lists,
+    pub columns: &'a Matrix,
     pub signs: &'a [f64],
     pub sizes: &'a [usize],
     /// For each row.
@@ -58,7 +58,6 @@ impl Stepwise<'_> {
     /// each that it took with its covariances.
     fn forward(&self, moments: &Moments, capacity: Capacity) -> Vec<(usize, Vec<f64>)> {
         let Moments { total, masses, price, ridge, .. } = moments;
-        let rows = self.columns.transposed(self.targets.len());
         let mut slopes = moments.slopes.clone();
         let mut variances =
             masses.iter().map(|mass| mass * (1.0 - mass / total) + ridge).collect_vec();
@@ -78,11 +77,9 @@ impl Stepwise<'_> {
             let Some(best) = best.1 else { break };
 
             let share = masses[best] / total;
-            let mut covariances = masses.iter().map(|mass| -mass * share).collect_vec();
-            for &row in &self.columns[best as u32] {
-                let importance = self.importances[row as usize];
-                rows[row].iter().for_each(|&column| covariances[column as usize] += importance);
-            }
+            let rows = self.columns.column(best).map(|row| (row, self.importances[row]));
+            let mut covariances = self.columns.sums_over(rows.filter(|own| own.1 > 0.0));
+            izip!(&mut covariances, masses).for_each(|(own, mass)| *own -= mass * share);
             covariances[best] += ridge;
             let mut axis = covariances.clone();
             for earlier in &basis {

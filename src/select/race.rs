@@ -1,6 +1,7 @@
 //! Races each setting against the best so far, fold by fold.
 
 use itertools::{Itertools, izip};
+use rayon::prelude::*;
 
 use super::calibration::{Calibration, Prediction, are_uninformative};
 use crate::validation::log_loss;
@@ -31,13 +32,15 @@ pub(crate) struct Selection<S, P> {
     close: Vec<S>,
     parts: usize,
     predict: P,
+    /// So many parts are predicted at once, in case they are needed, where threads would else be idle.
+    pub width: usize,
 }
 
-impl<S, P: Fn(&S, usize) -> Option<Vec<Prediction>>> Selection<S, P> {
+impl<S: Sync, P: Fn(&S, usize) -> Option<Vec<Prediction>> + Sync> Selection<S, P> {
     /// `predict` gives a setting's predictions for one of the parts, such as a fold, or `None` if
     /// there is no time for it. It is asked again for the same, so it should remember.
     pub fn new(first: S, parts: usize, predict: P) -> Self {
-        Self { best: first, close: Vec::new(), parts, predict }
+        Self { best: first, close: Vec::new(), parts, predict, width: 1 }
     }
 
     /// Lets `rival` take the place of the best if its log-loss is lower by `margin` standard
@@ -48,6 +51,7 @@ impl<S, P: Fn(&S, usize) -> Option<Vec<Prediction>>> Selection<S, P> {
     pub fn challenge(&mut self, rival: S, margin: f64) -> Option<f64> {
         let (mut own, mut theirs, mut part) = (Vec::new(), Vec::new(), 0);
         let lead = loop {
+            self.prepare(&[&self.best, &rival], part, &own);
             theirs.extend((self.predict)(&self.best, part)?);
             own.extend((self.predict)(&rival, part)?);
             part += 1;
@@ -67,11 +71,23 @@ impl<S, P: Fn(&S, usize) -> Option<Vec<Prediction>>> Selection<S, P> {
         Some(lead)
     }
 
+    /// Has some parts from `part` on predicted in parallel, given the predictions before it.
+    fn prepare(&self, settings: &[&S], part: usize, before: &[Prediction]) {
+        if self.width > 1 {
+            let each = share_done(part, self.parts, before) / part.max(1) as f64;
+            let left = if part == 0 { 1 } else { (1.0 / each).ceil() as usize - part };
+            let parts = (part..self.parts).take(left.clamp(1, self.width));
+            let jobs = Vec::from_iter(itertools::iproduct!(parts, settings));
+            jobs.into_par_iter().for_each(|(part, setting)| _ = (self.predict)(setting, part));
+        }
+    }
+
     /// The best setting, and how it did on as many parts as there is time for.
     pub fn conclude(self) -> (S, Option<Validation<S>>) {
         let mut predictions = Vec::new();
         for part in 0..self.parts {
             if share_done(part, self.parts, &predictions) < 1.0 {
+                self.prepare(&[&self.best], part, &predictions);
                 predictions.extend((self.predict)(&self.best, part).unwrap_or_default());
             }
         }

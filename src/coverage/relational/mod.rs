@@ -3,7 +3,6 @@
 //! Nothing here depends on a label, so all rounds, prices and folds share it.
 
 mod grammar;
-mod incidence;
 mod related;
 mod scale;
 mod specializations;
@@ -11,4 +10,4 @@ mod table;
 mod tree;
 
 pub(crate) use related::Related;
-pub(crate) use tree::{Node, Tree};
+pub(crate) use tree::{Children, Node, Tree};

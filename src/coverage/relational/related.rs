@@ -17,6 +17,10 @@ use crate::logic::{Body, Ontology, bottom_clause};
 /// a literal to try on all examples. Larger ones would take longer than all the rest of a search.
 const BOTTOM: usize = 64;
 const BOTTOM_PROOFS: usize = 100_000;
+/// The tree is grown on so many documents, or on 32 times the root of their number if that is more.
+const SAMPLE: usize = 4_096;
+
+type Proved = OnceLock<Result<Cover, TooSlow>>;
 
 pub(crate) struct Related {
     pub relations: Arc<Relations>,
@@ -24,9 +28,12 @@ pub(crate) struct Related {
     documents: Vec<Option<DocumentId>>,
     /// The most steps of one proof. A component that takes more covers nothing.
     pub steps: usize,
-    covers: Mutex<FxHashMap<Component, Result<Cover, TooSlow>>>,
+    covers: Mutex<FxHashMap<Component, Arc<Proved>>>,
     bottoms: Vec<OnceLock<Option<Body>>>,
     tree: OnceLock<Tree>,
+    /// The documents that the tree is grown on, in ascending order, and how many each stands for.
+    pub members: Vec<u32>,
+    pub weights: Vec<f64>,
 }
 
 impl fmt::Debug for Related {
@@ -42,7 +49,30 @@ impl Related {
         steps: usize,
     ) -> Self {
         let (bottoms, covers) = (vec![OnceLock::new(); documents.len()], Mutex::default());
-        Self { relations, documents, steps, covers, bottoms, tree: OnceLock::new() }
+        let (tree, members, weights) = Default::default();
+        let mut related =
+            Self { relations, documents, steps, covers, bottoms, tree, members, weights };
+        related.members = related.examples().map(|own| own.0).collect();
+        related.weights = vec![1.0; related.members.len()];
+        related
+    }
+
+    /// Grows the tree on a sample, if there are many documents, with equally many of either class as far
+    /// as there are so many. What the tree proposes is still proved and judged on all.
+    pub fn sampled(mut self, is_liked: impl Fn(usize) -> bool) -> Self {
+        let size = SAMPLE.max((32.0 * (self.members.len() as f64).sqrt()) as usize);
+        let classes: [Vec<u32>; 2] =
+            <(_, _)>::into(self.members.iter().partition(|&&own| is_liked(own as usize)));
+        let each = classes.iter().flat_map(|class| {
+            let quota = class
+                .len()
+                .min((size / 2).max(size.saturating_sub(self.members.len() - class.len())));
+            (0..quota).map(move |rank| {
+                (class[rank * class.len() / quota], class.len() as f64 / quota as f64)
+            })
+        });
+        (self.members, self.weights) = each.sorted_by_key(|own| own.0).unzip();
+        self
     }
 
     pub fn arguments(&self, document: usize) -> Option<&[Value]> {
@@ -51,8 +81,9 @@ impl Related {
 
     /// Takes out of `cover` the documents of which the component does not hold.
     pub fn restrict(&self, cover: &mut Cover, component: &Component) {
-        let mut known = self.covers.lock().unwrap_or_else(PoisonError::into_inner);
-        match known.entry(component.clone()).or_insert_with(|| self.prove(component)) {
+        let known = || self.covers.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = known().entry(component.clone()).or_default().clone();
+        match slot.get_or_init(|| self.prove(component)) {
             Ok(own) => cover.intersect_with(own),
             Err(TooSlow) => cover.clear(),
         }
@@ -86,9 +117,8 @@ impl Related {
 
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| {
-            let mut all = Cover::with_capacity(self.documents.len());
-            all.insert_range(..);
-            Tree::new(Grammar::new(self.relations.clone()), &self.examples().collect_vec(), all)
+            let examples = self.members.iter().filter_map(|&own| self.arguments(own as usize));
+            Tree::new(Grammar::new(self.relations.clone()), &examples.collect_vec())
         })
     }
 
@@ -128,7 +158,7 @@ impl Related {
     /// How many candidates were passed over, since they would take too long to prove.
     pub fn passed_over(&self) -> usize {
         let known = self.covers.lock().unwrap_or_else(PoisonError::into_inner);
-        known.values().filter(|own| own.is_err()).count()
+        known.values().filter(|own| matches!(own.get(), Some(Err(_)))).count()
             + self.tree.get().map_or(0, |tree| tree.passed_over.load(Relaxed))
     }
 }
