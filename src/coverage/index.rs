@@ -236,12 +236,15 @@ impl Index {
     pub(crate) fn common(&self, facts: &[FactId], documents: &[usize]) -> Vec<FactId> {
         let mut common = facts.to_vec();
         for &document in documents {
-            // Both lists descend.
-            let (holding, mut next) = (self.holding(document), 0);
-            common.retain(|&fact| {
-                next += holding[next..].iter().take_while(|&&own| own > fact).count();
-                holding.get(next) == Some(&fact)
-            });
+            // A merge of two descending lists, without a branch to mispredict.
+            let (holding, mut own, mut theirs, mut kept) = (self.holding(document), 0, 0, 0);
+            while own < common.len() && theirs < holding.len() {
+                let (a, b) = (common[own], holding[theirs]);
+                common[kept] = a;
+                kept += usize::from(a == b);
+                (own, theirs) = (own + usize::from(a >= b), theirs + usize::from(b >= a));
+            }
+            common.truncate(kept);
         }
         common
     }

@@ -177,14 +177,18 @@ impl<'a> Round<'a> {
         let alone = (!stem.is_empty())
             .then(|| (None, objective.gain(stakes.within(&cover), stakes.all, length)));
 
-        let known = self.known.entry(stem.clone()).or_default();
-        known.reserve(choices.len());
+        // Over a few words, summing again is faster than looking the sum up.
+        let is_wide = cover.as_slice().len() > 16;
+        let mut known = is_wide.then(|| self.known.entry(stem.clone()).or_default());
         let others = choices.iter().filter(|fact| !stem.contains(fact));
         alone.into_iter().chain(others.map(move |&fact| {
-            let stake = (known.entry(fact))
-                .or_insert_with(|| stakes.within_both(&cover, &sample.index().column(fact).cover));
-            let length = length + sample.fact_length(Some(fact));
-            (Some(fact), objective.gain(*stake, stakes.all, length))
+            let column = sample.index().column(fact);
+            let sum = || stakes.within_both(&cover, &column.cover);
+            let stake = known.as_mut().map_or_else(sum, |own| *own.entry(fact).or_insert_with(sum));
+            (
+                Some(fact),
+                objective.gain(stake, stakes.all, length + sample.length_at(column.ln_support)),
+            )
         }))
     }
 }

@@ -265,7 +265,10 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn fact_length(&self, fact: Option<FactId>) -> f64 {
-        let ln_support = fact.map_or(0.0, |fact| self.index().column(fact).ln_support);
+        self.length_at(fact.map_or(0.0, |fact| self.index().column(fact).ln_support))
+    }
+
+    pub(super) fn length_at(&self, ln_support: f64) -> f64 {
         (self.documents.ln_occurrences - ln_support).max(1.0)
     }
 }

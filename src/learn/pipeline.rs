@@ -20,7 +20,7 @@ use crate::deadline::Deadline;
 use crate::formats::{relations_with_shares, with_shares};
 use crate::induce::{Discounted, Objective, Sample, Search, Weighted};
 use crate::model::{Clause, Head, Model, ModelError, UserModel};
-use crate::prolog::{Claim, check};
+use crate::prolog::{Claim, check, warm_up};
 use crate::random::stream;
 use crate::taxonomy::Unknown;
 
@@ -55,6 +55,7 @@ impl Learner {
         let [deadline, searching] = [1.0, SEARCHING].map(|share| {
             Deadline::after(self.time_limit.map(|limit| limit.mul_f64(share))).or(self.cancellation)
         });
+        self.check.inspect(|_| warm_up());
         let (banned, learner) = (self.all_banned(dataset), self.adapted_to(dataset));
         let masked = (!banned.is_empty()).then(|| dataset.without(&banned)).transpose()?;
         let dataset = masked.as_ref().unwrap_or(dataset);

@@ -45,8 +45,11 @@ pub(super) fn confirm(
     let (relational, plain): (Vec<_>, Vec<_>) =
         probes.iter().partition(|own| own.body().is_relational());
     let bodies = relational.iter().map(|own| (own.body(), own.documents().collect())).collect_vec();
-    let of_relational = relational_batch::prove(dataset, &bodies, deadline)?;
-    let of_plain = prove_plain(dataset, &plain, deadline)?;
+    let (of_relational, of_plain) = rayon::join(
+        || relational_batch::prove(dataset, &bodies, deadline),
+        || prove_plain(dataset, &plain, deadline),
+    );
+    let (of_relational, of_plain) = (of_relational?, of_plain?);
     let mut confirmed = 0;
     for (Probe { claim, clause, positions }, proved) in
         izip!(relational, of_relational).chain(izip!(plain, of_plain))

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use scryer_prolog::{InputStreamConfig, LeafAnswer, Machine, MachineBuilder, StreamConfig, Term};
@@ -41,9 +42,37 @@ pub(super) struct Engine {
     patience: Duration,
 }
 
+/// Machines that have started and wait for a program, with the process whose threads they are.
+static SPARES: Mutex<(u32, Vec<Engine>)> = Mutex::new((0, Vec::new()));
+
+fn with_spares<T>(work: impl FnOnce(&mut Vec<Engine>) -> T) -> T {
+    let (process, spares) = &mut *SPARES.lock().unwrap_or_else(PoisonError::into_inner);
+    // A forked process has none of its parent's threads.
+    if std::mem::replace(process, std::process::id()) != *process {
+        spares.clear();
+    }
+    work(spares)
+}
+
+/// Starts a machine now, so that a check need not wait the tenth of a second that this takes.
+pub(crate) fn warm_up() {
+    with_spares(|spares| {
+        spares.extend(spares.is_empty().then(|| Engine::start(String::new()).ok()).flatten())
+    });
+}
+
 impl Engine {
     /// `input` is what the program can read from `user_input`.
     pub fn consult(program: String, input: String) -> Result<Self, EngineError> {
+        let spare = input.is_empty().then(|| with_spares(Vec::pop)).flatten();
+        let engine = spare.map_or_else(|| Self::start(input), Ok)?;
+        engine.queries.send(program).map_err(|_| EngineError::Stopped)?;
+        engine.ask("true.".into())?;
+        Ok(engine)
+    }
+
+    /// The first message to it is its program.
+    fn start(input: String) -> Result<Self, EngineError> {
         let (queries, inbox) = channel::<String>();
         let (outbox, answers) = channel();
         let thread = std::thread::Builder::new().name("prolog".into());
@@ -51,6 +80,7 @@ impl Engine {
             let streams =
                 StreamConfig::in_memory().with_user_input(InputStreamConfig::string(input));
             let mut machine = MachineBuilder::default().with_streams(streams).build();
+            let Ok(program) = inbox.recv() else { return };
             machine.consult_module_string("user", program);
             for query in inbox {
                 let result = solve(&mut machine, query);
@@ -60,9 +90,7 @@ impl Engine {
                 }
             }
         })?;
-        let engine = Self { queries, answers, patience: Duration::MAX };
-        engine.ask("true.".into())?;
-        Ok(engine)
+        Ok(Self { queries, answers, patience: Duration::MAX })
     }
 
     /// Makes it give up on a query after this time. Nothing can stop the query itself.

@@ -17,6 +17,7 @@ pub(crate) use atom::{float, portable_atom};
 pub use background::{Background, BackgroundError};
 pub use check::{CheckError, Checked, Claim, Extent, check};
 pub use engine::EngineError;
+pub(crate) use engine::warm_up;
 pub use notation::Notation;
 pub(crate) use oracle::{Oracle, Outcome};
 pub use program::{export, export_with_background};

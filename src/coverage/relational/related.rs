@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
 use super::{grammar::Grammar, tree::Tree};
@@ -17,8 +17,8 @@ use crate::logic::{Body, Ontology, bottom_clause};
 /// a literal to try on all examples. Larger ones would take longer than all the rest of a search.
 const BOTTOM: usize = 64;
 const BOTTOM_PROOFS: usize = 100_000;
-/// The tree is grown on so many documents, or on 32 times the root of their number if that is more.
-const SAMPLE: usize = 4_096;
+/// The tree is grown on so many documents, or on 16 times the root of their number if that is more.
+const SAMPLE: usize = 2_048;
 
 type Proved = OnceLock<Result<Cover, TooSlow>>;
 
@@ -31,6 +31,8 @@ pub(crate) struct Related {
     covers: Mutex<FxHashMap<Component, Arc<Proved>>>,
     bottoms: Vec<OnceLock<Option<Body>>>,
     tree: OnceLock<Tree>,
+    /// The documents and their arguments in the order of those, in which facts lie in memory too.
+    in_order: OnceLock<(Vec<u32>, Vec<Value>)>,
     /// The documents that the tree is grown on, in ascending order, and how many each stands for.
     pub members: Vec<u32>,
     pub weights: Vec<f64>,
@@ -49,9 +51,9 @@ impl Related {
         steps: usize,
     ) -> Self {
         let (bottoms, covers) = (vec![OnceLock::new(); documents.len()], Mutex::default());
-        let (tree, members, weights) = Default::default();
+        let (tree, in_order, members, weights) = Default::default();
         let mut related =
-            Self { relations, documents, steps, covers, bottoms, tree, members, weights };
+            Self { relations, documents, steps, covers, bottoms, tree, in_order, members, weights };
         related.members = related.examples().map(|own| own.0).collect();
         related.weights = vec![1.0; related.members.len()];
         related
@@ -60,7 +62,7 @@ impl Related {
     /// Grows the tree on a sample, if there are many documents, with equally many of either class as far
     /// as there are so many. What the tree proposes is still proved and judged on all.
     pub fn sampled(mut self, is_liked: impl Fn(usize) -> bool) -> Self {
-        let size = SAMPLE.max((32.0 * (self.members.len() as f64).sqrt()) as usize);
+        let size = SAMPLE.max((16.0 * (self.members.len() as f64).sqrt()) as usize);
         let classes: [Vec<u32>; 2] =
             <(_, _)>::into(self.members.iter().partition(|&&own| is_liked(own as usize)));
         let each = classes.iter().flat_map(|class| {
@@ -92,7 +94,15 @@ impl Related {
     fn prove(&self, component: &Component) -> Result<Cover, TooSlow> {
         let mut query = Query::new(&self.relations.database, component.conditions());
         let mut cover = Cover::with_capacity(self.documents.len());
-        for (document, arguments) in self.examples() {
+        let (documents, values) = self.in_order.get_or_init(|| {
+            let sorted = self.examples().sorted_unstable_by_key(|own| own.1).collect_vec();
+            (
+                sorted.iter().map(|own| own.0).collect(),
+                sorted.iter().flat_map(|own| own.1).copied().collect(),
+            )
+        });
+        let arity = self.relations.language.head.len().max(1);
+        for (&document, arguments) in izip!(documents, values.chunks(arity)) {
             cover.set(document as usize, query.holds(arguments, self.steps)?);
         }
         Ok(cover)

@@ -12,6 +12,8 @@ pub(super) struct Scale {
     numbers: Vec<f64>,
     /// At the quantiles. Each is the position of the least number above it.
     cuts: Vec<usize>,
+    /// For each cut, the tests for the numbers below it and for those above it.
+    pub sides: Vec<[Test; 2]>,
 }
 
 impl Scale {
@@ -26,7 +28,9 @@ impl Scale {
             few @ 0..=CUTS => Vec::from_iter(1..few),
             _ => (1..=CUTS).map(quantile).map(|cut| cut.max(1)).dedup().collect(),
         };
-        Self { numbers, cuts }
+        let mut scale = Self { numbers, cuts, sides: Vec::new() };
+        scale.sides = scale.cuts.iter().map(|&own| scale.split_at(own)).collect();
+        scale
     }
 
     /// Whether it holds measurements, which are equal only by chance.
@@ -41,11 +45,6 @@ impl Scale {
     /// How many cuts lie below a number.
     pub fn bin(&self, number: f64) -> usize {
         self.cuts.partition_point(|&cut| self.numbers[cut] <= number)
-    }
-
-    /// The tests for the numbers below a cut, and for those above it.
-    pub fn sides(&self, cut: usize) -> [Test; 2] {
-        self.split_at(self.cuts[cut])
     }
 
     /// The threshold moved by 1, 2, 4, ... values to either side, as far as cuts lie apart.

@@ -174,8 +174,8 @@ impl<'a> Specializations<'a> {
                 below.union_with(&bins[low]);
                 above.union_with(&bins[high + 1]);
                 tests.extend([
-                    (scale.sides(low)[0].clone(), below.clone()),
-                    (scale.sides(high)[1].clone(), above.clone()),
+                    (scale.sides[low][0].clone(), below.clone()),
+                    (scale.sides[high][1].clone(), above.clone()),
                 ]);
             }
         }
