@@ -8,7 +8,8 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::source::{Borrower, Lenders, Loan, Source};
+use super::lenders::Lenders;
+use super::source::{Borrower, Loan, Source};
 use super::taste::Taste;
 use super::{cosines::Cosines, steps::Enlargement, support::SUPPORT};
 use crate::dataset::{Document, DocumentId};

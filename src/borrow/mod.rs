@@ -5,6 +5,7 @@
 mod cosines;
 mod crowd;
 mod groups;
+mod lenders;
 mod neighbours;
 mod population;
 mod profile;
@@ -15,8 +16,9 @@ mod support;
 mod taste;
 mod template;
 
+pub(crate) use lenders::Lenders;
 pub(crate) use population::Population;
 pub(crate) use shares::shares;
-pub(crate) use source::{Borrower, Lenders, Loan, MOST_IMPORTANCE};
+pub(crate) use source::{Borrower, Loan, MOST_IMPORTANCE};
 pub use steps::{Borrow, Enlargement};
 pub use support::SUPPORT;

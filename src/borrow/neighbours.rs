@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use super::source::{Borrower, Lenders, Loan, Source};
+use super::lenders::Lenders;
+use super::source::{Borrower, Loan, Source};
 use super::{cosines::Cosines, profile::like_rate, steps::Enlargement, template::template};
 use crate::dataset::Label;
 use crate::induce::Example;

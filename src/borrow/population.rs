@@ -1,6 +1,7 @@
 //! All sources together.
 
-use super::source::{Borrower, Lenders, Loan, Source};
+use super::lenders::Lenders;
+use super::source::{Borrower, Loan, Source};
 use super::{crowd::Crowd, groups::Groups, neighbours::Neighbours, steps::Enlargement};
 
 /// With fewer users, their own searches take no longer than those of groups.

@@ -1,8 +1,8 @@
 //! What every source of borrowed knowledge works with, and what it gives.
 
-use super::{profile::Profiler, steps::Enlargement, taste::Taste};
-use crate::dataset::{Dataset, Document, Label, Relations, Shares};
-use crate::induce::{Example, Sample};
+use super::{steps::Enlargement, taste::Taste};
+use crate::dataset::{Document, Label};
+use crate::induce::Sample;
 use crate::model::UserModel;
 
 /// A borrowed example counts as at most so much of a label.
@@ -12,35 +12,6 @@ pub(crate) const MOST_IMPORTANCE: f64 = 0.5;
 pub(super) trait Source: Sync {
     /// Adds to `loan` what these steps allow.
     fn lend<'s>(&'s self, borrower: &Borrower, steps: &[Enlargement], loan: &mut Loan<'s>);
-}
-
-/// Everyone's labels.
-pub(crate) struct Lenders<'a> {
-    pub dataset: &'a Dataset,
-    /// By user, in a random order.
-    pub labels: &'a [&'a [Label]],
-    pub(super) profiler: Profiler,
-    /// Searches for clauses as the borrowers themselves do.
-    pub search: &'a (dyn Fn(&Sample) -> UserModel + Sync),
-    /// Puts shares of likes among the dataset's relations.
-    pub relate: &'a (dyn Fn(&Shares) -> Relations + Sync),
-    pub seed: u64,
-}
-
-impl<'a> Lenders<'a> {
-    pub fn new(
-        dataset: &'a Dataset,
-        labels: &'a [&'a [Label]],
-        search: &'a (dyn Fn(&Sample) -> UserModel + Sync),
-        relate: &'a (dyn Fn(&Shares) -> Relations + Sync),
-        seed: u64,
-    ) -> Self {
-        Self { dataset, labels, profiler: Profiler::new(dataset, labels), search, relate, seed }
-    }
-
-    pub(super) fn example(&self, label: &Label) -> Example<'a> {
-        Example::new(self.dataset.document(label.document).facts, label.liked)
-    }
 }
 
 /// A user who borrows. No source reads any label of theirs but these, which keeps folds honest.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
-use super::{source::Lenders, support::Votes};
+use super::{lenders::Lenders, support::Votes};
 use crate::dataset::{DocumentId, Relations};
 use crate::induce::Sample;
 use crate::linear::{Columns, Observation, Regression};

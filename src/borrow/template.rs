@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::source::Lenders;
+use super::lenders::Lenders;
 use super::support::{SUPPORT, Votes};
 use crate::induce::{Example, Sample};
 use crate::logic::{Body, Class, Literal, Ontology};

@@ -1,10 +1,10 @@
 //! `oyster completions`
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Cli, output::print};
+use super::output::print;
 
 /// Print a script that completes commands and options in your shell
 #[derive(Args)]
@@ -16,9 +16,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut oyster: Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "oyster", &mut script);
+        clap_complete::generate(self.shell, &mut oyster, "oyster", &mut script);
         print(&String::from_utf8(script)?)
     }
 }

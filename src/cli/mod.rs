@@ -17,6 +17,7 @@ mod explain;
 mod export;
 mod generate;
 mod groups;
+mod help;
 mod input;
 mod inspect;
 mod inventions;
@@ -40,11 +41,11 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use options::read_data;
 use output::say;
 
-/// Learns what people are interested in, as Horn clauses that they can read, edit and run.
+/// Learns readable Horn clauses from relational tasks, tables, and documents that people liked.
 #[derive(Parser)]
 #[command(name = "oyster", version, max_term_width = 100)]
 #[command(after_help = "Examples:
@@ -97,7 +98,8 @@ pub fn main() -> ExitCode {
 
 /// Runs a command line that starts with the program's name, and returns the exit status.
 pub fn main_with(words: impl IntoIterator<Item = OsString>) -> u8 {
-    match run(Cli::parse_from(words)) {
+    let matches = help::by_job(Cli::command()).get_matches_from(words);
+    match run(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())) {
         Err(error) if !is_closed_pipe(&error) => {
             say!("error: {error:#}");
             1
@@ -135,7 +137,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Split(command) => command.run(),
         Command::Evaluate(command) => command.run(),
         Command::Experiment(command) => command.run(),
-        Command::Completions(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
     }
 }
 

@@ -19,7 +19,7 @@ use crate::prolog::Notation;
 use crate::text::count;
 use crate::text::share;
 
-/// Report where the taxonomy is too coarse, and write a dataset with the accepted inventions
+/// Report where the taxonomy is too coarse, and write a refined dataset
 ///
 /// A row's finding is `accepted` (an invention that has a name, or that several users share and
 /// that joins siblings or shortens their clauses), `crowded` (a category with far more than its

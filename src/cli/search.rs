@@ -17,7 +17,7 @@ use crate::retrieval::{
 };
 use crate::web::Searx;
 
-/// Refine a query for a user, ask search engines, and rank the results by the user's model
+/// Refine a query for a user, ask search engines, and rank the results
 ///
 /// Columns: rank, score, verdict, document, title, the engines that found it, and the reason.
 #[derive(Args)]

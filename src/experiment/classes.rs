@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::{Itertools, izip};
 
-use super::evaluation::Tested;
+use super::Tested;
 use crate::dataset::Schema;
 
 /// Gives each row to its most likely class alone, and scales its scores to a sum of 1.

@@ -21,12 +21,14 @@ mod expert;
 mod planting;
 mod results;
 mod stability;
+mod tested;
 mod world;
 mod world_spec;
 
 pub use classes::{confusion, macro_f1};
-pub use evaluation::{EvaluationError, Predictor, Tested};
+pub use evaluation::{EvaluationError, Predictor};
 pub use results::{Comparison, Condition, Results, Row};
 pub use stability::{Stability, stability};
-pub use world::{World, WorldError};
-pub use world_spec::WorldSpec;
+pub use tested::Tested;
+pub use world::World;
+pub use world_spec::{WorldError, WorldSpec};

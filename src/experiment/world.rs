@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{WorldSpec, expert::Expert, planting};
+use super::{WorldError, WorldSpec, expert::Expert, planting};
 use crate::dataset::{Dataset, Feedback, Label};
 use crate::formats::{dataset_tables, feedback_table, model_text, tsv};
 use crate::logic::{Body, Class, Fact, Literal, Ontology, subsumes};
-use crate::model::{Clause, Definition, Model, ModelError, Policy, UserModel};
+use crate::model::{Clause, Definition, Model, Policy, UserModel};
 use crate::random::{Random, stream};
-use crate::taxonomy::{Category, Concept, Cycle};
+use crate::taxonomy::{Category, Concept};
 
 /// A generated dataset, with the truth about it.
 #[derive(Clone, Debug)]
@@ -23,20 +23,6 @@ pub struct World {
     pub truth: Model,
     /// Each user's group, from 1.
     pub groups: Vec<usize>,
-}
-
-/// A [`WorldSpec`] that describes no world.
-#[derive(Debug, thiserror::Error)]
-pub enum WorldError {
-    /// A setting is out of range.
-    #[error("{0} must be {1}")]
-    Range(&'static str, &'static str),
-    /// The generated taxonomy is not valid.
-    #[error(transparent)]
-    Cycle(#[from] Cycle),
-    /// A generated model is not valid.
-    #[error(transparent)]
-    Model(#[from] ModelError),
 }
 
 impl WorldSpec {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::WorldError;
+use crate::model::ModelError;
+use crate::taxonomy::Cycle;
 
 const MAX_CONCEPTS: usize = 10_000_000;
 const MAX_ROWS: usize = 100_000_000;
@@ -103,6 +104,20 @@ impl Default for WorldSpec {
             documents: 0,
         }
     }
+}
+
+/// A [`WorldSpec`] that describes no world.
+#[derive(Debug, thiserror::Error)]
+pub enum WorldError {
+    /// A setting is out of range.
+    #[error("{0} must be {1}")]
+    Range(&'static str, &'static str),
+    /// The generated taxonomy is not valid.
+    #[error(transparent)]
+    Cycle(#[from] Cycle),
+    /// A generated model is not valid.
+    #[error(transparent)]
+    Model(#[from] ModelError),
 }
 
 impl WorldSpec {

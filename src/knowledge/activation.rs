@@ -5,19 +5,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Metric, Network, SynsetId, Topic, lexicon::Lemmas};
+use super::{Activation, Metric, Network, SynsetId, Topic, lexicon::Lemmas};
 use crate::dataset::{QueryLog, WordId};
-
-/// The synsets s with Q(s) > 0 for one user.
-#[derive(Clone, Debug)]
-pub struct Activation(FixedBitSet);
-
-impl Activation {
-    /// Whether some query touches the synset.
-    pub fn has(&self, synset: SynsetId) -> bool {
-        self.0.contains(synset as usize)
-    }
-}
 
 /// The paper's KM: a query log, read in the words of a network.
 #[derive(Debug)]

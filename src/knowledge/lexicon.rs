@@ -4,8 +4,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Part, SynsetId};
+use super::Part;
 use crate::text::words;
+
+/// A synset's place in its [`Network`](super::Network).
+pub type SynsetId = u32;
 
 /// A word, or a phrase that begins some entry.
 type PhraseId = u32;

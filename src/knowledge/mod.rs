@@ -30,10 +30,11 @@ mod morphology;
 mod network;
 mod topic;
 
-pub use activation::{Activation, KnowledgeModel};
+pub use activation::KnowledgeModel;
 pub use ask::{Question, questions};
 pub use expertise::{Expertise, Knowledge};
+pub use lexicon::SynsetId;
 pub use metric::{BINS, Metric};
 pub use morphology::Part;
-pub use network::{Network, Synset, SynsetId};
-pub use topic::{Senses, Topic};
+pub use network::{Network, Synset};
+pub use topic::{Activation, Senses, Topic};

@@ -2,12 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Part, lexicon::Lexicon};
+use super::{Part, SynsetId, lexicon::Lexicon};
 use crate::taxonomy::{Category, Concept, Taxonomy};
 use crate::text::words;
-
-/// A synset's place in its [`Network`].
-pub type SynsetId = u32;
 
 /// Words of one meaning.
 #[derive(Clone, Debug, PartialEq)]

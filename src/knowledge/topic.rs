@@ -3,7 +3,18 @@
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::{Activation, Network, Part, SynsetId};
+use super::{Network, Part, SynsetId};
+
+/// The synsets s with Q(s) > 0 for one user.
+#[derive(Clone, Debug)]
+pub struct Activation(pub(super) FixedBitSet);
+
+impl Activation {
+    /// Whether some query touches the synset.
+    pub fn has(&self, synset: SynsetId) -> bool {
+        self.0.contains(synset as usize)
+    }
+}
 
 /// Which senses of a word make up the topic of that name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

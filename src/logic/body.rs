@@ -4,6 +4,7 @@ use itertools::{Either, Itertools};
 
 use super::relational::{Component, Condition, Test, Variable};
 use super::{Class, Fact, Literal, Ontology};
+use crate::taxonomy::Unknown;
 
 /// A conjunction of literals. The default, empty body covers every document.
 ///
@@ -13,6 +14,17 @@ use super::{Class, Fact, Literal, Ontology};
 pub struct Body {
     literals: Vec<Literal>,
     components: Vec<Component>,
+}
+
+impl Ontology {
+    /// The conjunction of `(type, category)` pairs, from ids or labels.
+    pub fn body<'a>(
+        &self,
+        literals: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Body, Unknown> {
+        let facts = literals.into_iter().map(|(ty, c)| self.fact(ty, c));
+        facts.process_results(|facts| Body::new(self, facts.map(Literal::from)))
+    }
 }
 
 impl Body {

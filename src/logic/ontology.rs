@@ -1,8 +1,6 @@
 //! The two taxonomies that clauses are written over.
 
-use itertools::Itertools;
-
-use super::{Body, Fact, Literal};
+use super::Fact;
 use crate::taxonomy::{Category, Taxonomy, Type, Unknown};
 
 /// The paper's T and C.
@@ -18,15 +16,6 @@ impl Ontology {
     /// The fact `ty$category`, from ids or labels; `_` is the top.
     pub fn fact(&self, ty: &str, category: &str) -> Result<Fact, Unknown> {
         Ok(Fact { ty: self.types.find(ty)?, category: self.categories.find(category)? })
-    }
-
-    /// The conjunction of `(type, category)` pairs, from ids or labels.
-    pub fn body<'a>(
-        &self,
-        literals: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Result<Body, Unknown> {
-        let facts = literals.into_iter().map(|(ty, c)| self.fact(ty, c));
-        facts.process_results(|facts| Body::new(self, facts.map(Literal::from)))
     }
 
     /// The facts one step above: with the type, or the category, lifted to a parent.

@@ -9,11 +9,9 @@ use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
 use super::batch::{Probe, confirm};
-use super::engine::EngineError;
-use crate::coverage::{Cover, Index};
-use crate::dataset::{Dataset, DocumentId};
+use super::claim::{CheckError, Claim};
+use crate::dataset::Dataset;
 use crate::deadline::Deadline;
-use crate::model::{Clause, ModelError, UserModel};
 use crate::random::stream;
 
 /// A machine takes a tenth of a second to start, and its memory only grows.
@@ -21,32 +19,6 @@ const PAIRS_PER_MACHINE: RangeInclusive<usize> = 50_000..=500_000;
 
 /// A pair of a first-order clause takes about as long as so many others, with its facts.
 const RELATIONAL_COST: usize = 40;
-
-/// Which of some documents each of a user's clauses is said to cover.
-#[derive(Clone, Debug)]
-pub struct Claim {
-    /// Whose clauses they are.
-    pub user: String,
-    /// The documents in question.
-    pub documents: Vec<DocumentId>,
-    /// Each clause with the positions in `documents` that it covers.
-    pub covers: Vec<(Clause, Cover)>,
-}
-
-impl Claim {
-    /// What `index` says, whose first entries are `documents`.
-    pub fn new(user: &str, model: &UserModel, documents: Vec<DocumentId>, index: &Index) -> Self {
-        let covers = model.clauses.iter().map(|c| (c.clone(), index.cover(&c.body)));
-        Self { user: user.to_owned(), documents, covers: covers.collect() }
-    }
-
-    /// Says anew what the first-order clauses cover, over a dataset with other relations.
-    pub fn renew(&mut self, dataset: &Dataset) {
-        let index = Index::of(dataset, self.documents.iter().copied());
-        let relational = self.covers.iter_mut().filter(|own| own.0.body.is_relational());
-        relational.for_each(|(clause, cover)| *cover = index.cover(&clause.body));
-    }
-}
 
 /// How many (clause, document) pairs to check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,29 +49,6 @@ pub struct Checked {
     pub is_cut_short: bool,
     /// How long it took.
     pub elapsed: Duration,
-}
-
-/// Why a check failed.
-#[derive(Debug, thiserror::Error)]
-pub enum CheckError {
-    /// Prolog contradicts a claim.
-    #[error("Prolog finds that clause {clause} of user '{user}' {} document '{document}', but the opposite was claimed", if *claimed { "does not cover" } else { "covers" })]
-    Disagreement {
-        /// Whose clause it is.
-        user: String,
-        /// Its position among that user's clauses, from 1.
-        clause: usize,
-        /// The document's name.
-        document: String,
-        /// Whether the claim was that it covers the document.
-        claimed: bool,
-    },
-    /// A clause is not valid.
-    #[error(transparent)]
-    Model(#[from] ModelError),
-    /// Prolog gave no answer.
-    #[error(transparent)]
-    Engine(#[from] EngineError),
 }
 
 /// Runs the program that [`export`](super::export) writes, with numbers for names, and compares.

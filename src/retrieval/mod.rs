@@ -5,11 +5,13 @@ mod classifier;
 mod collection;
 mod keywords;
 mod linear;
+mod query;
 mod refinement;
 mod search;
 mod terms;
 
 pub use classifier::{Classifier, TextClassifier, add_classified};
 pub use collection::Collection;
-pub use refinement::{Query, refine};
+pub use query::Query;
+pub use refinement::refine;
 pub use search::{Engine, Failure, Hit, Ranked, gather, rank};

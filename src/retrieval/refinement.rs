@@ -1,10 +1,8 @@
 //! Makes a query mean what it means to one user.
 
-use std::fmt;
-
 use itertools::Itertools;
 
-use super::{Collection, terms::terms};
+use super::{Collection, Query, terms::terms};
 use crate::logic::Class;
 use crate::model::{Clause, Head, UserModel};
 use crate::taxonomy::{Category, Concept};
@@ -13,34 +11,6 @@ use crate::text::words;
 const MAX_QUERIES: usize = 5;
 /// Each further word narrows what a web engine finds.
 const MAX_ADDED: usize = 3;
-
-/// What an engine is asked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Query {
-    /// The user's own words.
-    pub words: String,
-    /// The aspect that it is refined for; empty if none.
-    pub aspect: String,
-    /// Keywords of that aspect's categories.
-    pub added: Vec<String>,
-}
-
-impl Query {
-    /// The query as it is. Marks by which engines take a word as a command, such as `!g`, are dropped.
-    pub fn plain(text: &str) -> Self {
-        let words = text
-            .split_whitespace()
-            .map(|word| word.trim_start_matches(['!', ':', '?', '<']))
-            .filter(|w| !w.is_empty());
-        Self { words: words.collect_vec().join(" "), aspect: String::new(), added: Vec::new() }
-    }
-}
-
-impl fmt::Display for Query {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", [&self.words].into_iter().chain(&self.added).format(" "))
-    }
-}
 
 /// A query for each aspect that fits, the strongest first; the plain query if the model has none.
 ///

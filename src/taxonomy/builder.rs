@@ -161,6 +161,35 @@ impl TaxonomyBuilder {
     }
 }
 
+impl<C: Concept> Default for Taxonomy<C> {
+    /// Only the top.
+    fn default() -> Self {
+        Self::flat([TOP])
+    }
+}
+
+impl<C: Concept> Taxonomy<C> {
+    /// Builds a taxonomy from `(child, parent)` pairs of ids. The parent `_` is the top.
+    pub fn from_edges<S: AsRef<str>>(
+        edges: impl IntoIterator<Item = (S, S)>,
+    ) -> Result<Self, Cycle> {
+        let mut builder = TaxonomyBuilder::default();
+        for (child, parent) in edges {
+            builder.edge(child.as_ref(), parent.as_ref());
+        }
+        builder.build()
+    }
+
+    /// A taxonomy in which each of `ids` is directly under the top.
+    pub fn flat<S: AsRef<str>>(ids: impl IntoIterator<Item = S>) -> Self {
+        let mut builder = TaxonomyBuilder::default();
+        for id in ids {
+            builder.edge(id.as_ref(), TOP);
+        }
+        builder.build().expect("edges to the top form no cycle")
+    }
+}
+
 /// In depth-first order, what was entered from a concept directly follows it.
 fn bound_descendants<C: Concept>(nodes: &mut [Node<C>]) {
     for index in (1..nodes.len()).rev() {

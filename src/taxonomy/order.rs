@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Concept, Cycle, TOP, TaxonomyBuilder};
+use super::Concept;
 
 /// A hierarchy of [`Type`](super::Type)s or of [`Category`](super::Category)s.
 #[derive(Clone, Debug)]
@@ -33,34 +33,7 @@ pub(super) struct Node<C> {
     pub below: OnceLock<Box<FixedBitSet>>,
 }
 
-impl<C: Concept> Default for Taxonomy<C> {
-    /// Only the top.
-    fn default() -> Self {
-        Self::flat([TOP])
-    }
-}
-
 impl<C: Concept> Taxonomy<C> {
-    /// Builds a taxonomy from `(child, parent)` pairs of ids. The parent `_` is the top.
-    pub fn from_edges<S: AsRef<str>>(
-        edges: impl IntoIterator<Item = (S, S)>,
-    ) -> Result<Self, Cycle> {
-        let mut builder = TaxonomyBuilder::default();
-        for (child, parent) in edges {
-            builder.edge(child.as_ref(), parent.as_ref());
-        }
-        builder.build()
-    }
-
-    /// A taxonomy in which each of `ids` is directly under the top.
-    pub fn flat<S: AsRef<str>>(ids: impl IntoIterator<Item = S>) -> Self {
-        let mut builder = TaxonomyBuilder::default();
-        for id in ids {
-            builder.edge(id.as_ref(), TOP);
-        }
-        builder.build().expect("edges to the top form no cycle")
-    }
-
     /// All concepts, from the top on, each after its ancestors.
     pub fn concepts(&self) -> impl ExactSizeIterator<Item = C> + Clone + use<C> {
         (0..self.nodes.len()).map(C::from_index)

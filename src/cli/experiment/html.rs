@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 
-use super::report::{Figure, Table};
+use super::exhibit::{Figure, Table};
 use super::spec::Spec;
 
 pub fn page(spec: &Spec, figures: &[Figure], tables: &[Table], record: &Value) -> String {

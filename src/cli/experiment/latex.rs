@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::report::Table;
+use super::exhibit::Table;
 
 pub fn table(Table { caption, header, names, rows }: &Table) -> String {
     // The empty group keeps a name that starts with [ or * from being read as part of \\.

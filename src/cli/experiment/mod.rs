@@ -1,5 +1,6 @@
 //! `oyster experiment`
 
+mod exhibit;
 mod grid;
 mod html;
 mod latex;
@@ -18,7 +19,7 @@ use crate::text::count;
 use grid::Grid;
 use spec::Spec;
 
-/// Run a grid of datasets, learners, sample sizes and seeds, and write tables, plots and a report
+/// Run a grid of datasets, learners and seeds, and write tables, plots and a report
 ///
 /// Each finished run is kept in DIR/runs, so the command resumes where it was stopped, and after a
 /// change to the spec or the data runs only what changed.

@@ -1,4 +1,4 @@
-//! What an experiment shows: tables and figures, whatever they are then written as.
+//! Writes an experiment's results as tables, figures and a page.
 
 use std::path::Path;
 
@@ -7,26 +7,13 @@ use indexmap::IndexMap;
 use itertools::{Itertools, chain, iproduct};
 use serde_json::Value;
 
+use super::exhibit::{Figure, Table};
 use super::{html, latex, spec::Spec};
 use crate::experiment::{Comparison, Condition, Results};
 use crate::formats::{replace_file, tsv};
 use crate::plot::{self, Chart, Line, Point};
 use crate::text::count;
 use crate::validation::{Estimate, Measure};
-
-/// A table to read. Its first `names` columns are text, and the others numbers.
-pub struct Table {
-    pub caption: String,
-    pub header: Vec<String>,
-    pub names: usize,
-    pub rows: Vec<Vec<String>>,
-}
-
-pub struct Figure {
-    name: String,
-    pub caption: String,
-    pub svg: String,
-}
 
 pub fn write(spec: &Spec, results: &Results, record: &Value, folder: &Path) -> Result<()> {
     let figures: Vec<_> =

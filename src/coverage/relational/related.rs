@@ -18,7 +18,7 @@ use crate::logic::{Body, Ontology, bottom_clause};
 const BOTTOM: usize = 64;
 const BOTTOM_PROOFS: usize = 100_000;
 /// The tree is grown on so many documents, or on 16 times the root of their number if that is more.
-const SAMPLE: usize = 2_048;
+const SAMPLE: usize = 4_096;
 
 type Proved = OnceLock<Result<Cover, TooSlow>>;
 

@@ -1,21 +1,17 @@
 //! A table in memory, column by column.
 
 use std::borrow::Cow;
-use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::IndexSet;
-use itertools::{Itertools, chain, izip};
+use itertools::{Itertools, izip};
 use rustc_hash::FxBuildHasher;
 
-use super::arff;
 use crate::dataset::Kind;
-use crate::formats::table::{Table, is_grouped, is_missing, is_same_name, without_zero_fraction};
-use crate::formats::{Cause, Error, Reading, files};
+use crate::formats::table::{is_same_name, without_zero_fraction};
+use crate::formats::{Cause, Error};
 
 const MAX_CELLS: usize = 100_000_000;
-/// An ARFF file says so within so many bytes.
-const AHEAD: u64 = 1 << 16;
 const MISSING: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -86,33 +82,6 @@ impl Column {
 }
 
 impl Frame {
-    /// Reads ARFF, or a table whose header has one of the `known` names.
-    pub fn read(path: &Path, reading: &Reading, known: &[&str]) -> Result<Self, Error> {
-        let mut frame = Self { path: path.to_owned(), columns: Vec::new() };
-        let (mut source, mut start) = (files::open(path, reading.encoding())?, Vec::new());
-        let read = source.by_ref().take(AHEAD).read_to_end(&mut start);
-        read.map_err(|error| frame.error(None, error))?;
-        let is_arff = arff::is_arff(&start);
-        let source = Box::new(Cursor::new(start).chain(source));
-        if is_arff {
-            if !reading.filters.is_empty() {
-                return Err(frame.error(None, Cause::unexpected("CSV or TSV for --where", "ARFF")));
-            }
-            arff::read(source, &mut frame)?;
-        } else {
-            frame.read_delimited(source, reading, known)?;
-        }
-        // A delimiter at the end of each line makes a column of nothing.
-        frame.columns.retain(|own| !own.name.is_empty() || !own.values.is_empty());
-        if let Some(first) =
-            frame.columns.first_mut().filter(|own| !own.name.contains(char::is_alphanumeric))
-        {
-            // The index of pandas and the row names of R have no heading.
-            first.declared = Some(Kind::Id);
-        }
-        frame.named()
-    }
-
     /// Gives each column a name that a clause can use.
     pub fn named(mut self) -> Result<Self, Error> {
         for (position, column) in self.columns.iter_mut().enumerate() {
@@ -123,39 +92,6 @@ impl Frame {
                 .error(None, Cause::unexpected(format!("one column named '{twice}'"), "several"))),
             None => Ok(self),
         }
-    }
-
-    fn read_delimited(
-        &mut self,
-        source: Box<dyn Read + Send>,
-        reading: &Reading,
-        known: &[&str],
-    ) -> Result<(), Error> {
-        let (reading, role) = (
-            Reading { columns: Vec::new(), ..reading.clone() },
-            chain(&["target"], known).copied().collect_vec(),
-        );
-        let opened = match known {
-            [] => Table::over(&self.path, source, &reading, []).map(|own| own.0),
-            _ => Table::over(&self.path, source, &reading, [&role]).map(|own| own.0),
-        };
-        let mut table = opened.map_err(|error| match &*error.cause {
-            Cause::MissingColumn { name, found, .. } => self.error(error.line, lack(name, found)),
-            _ => error,
-        })?;
-        self.columns = table.all().map(|(name, _)| Column::new(name, None)).collect();
-        // Predictions must line up with their rows. Beside classes, an empty row is only a gap.
-        table.keeps_empty_rows = known.first().is_some_and(|&own| self.get(own).is_none());
-        while table.advance()? {
-            for (column, (_, cell)) in izip!(&mut self.columns, table.all()) {
-                if table.has_decimal_commas() && cell.contains('.') {
-                    *column.groups_thousands.get_or_insert(true) &= is_grouped(cell, '.');
-                }
-            }
-            let cells = table.all().map(|(_, cell)| table.with_decimal_point(cell));
-            self.push(cells.map(|cell| Some(cell).filter(|own| !is_missing(own))), table.line())?;
-        }
-        Ok(())
     }
 
     /// Adds a row, which has a cell for each column.
@@ -192,7 +128,7 @@ impl Frame {
     }
 }
 
-fn lack(name: &str, header: &[String]) -> Cause {
+pub(super) fn lack(name: &str, header: &[String]) -> Cause {
     Cause::unexpected(
         format!("a column named '{name}'"),
         format!("only {:.300}", header.join(", ")),

@@ -5,6 +5,7 @@ mod columns;
 mod facts;
 mod frame;
 mod kinds;
+mod reading;
 
 use std::path::{Path, PathBuf};
 
