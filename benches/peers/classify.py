@@ -14,7 +14,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
-from harness import SHARED, build_oyster, read_table, run
+from harness import OYSTER, SHARED, read_table, run
 
 # For each document, its categories with their scores.
 Scores = dict[str, dict[str, float]]
@@ -55,7 +55,7 @@ def compare(name: str, scratch: Path) -> None:
     (scratch / "test.tsv").write_text(
         "document\ttitle\n" + "".join(f"{d}\t{titles[d]}\n" for d in test)
     )
-    command = [str(build_oyster()), "classify", str(scratch / "test.tsv"), "--min-probability=0"]
+    command = [str(OYSTER), "classify", str(scratch / "test.tsv"), "--min-probability=0"]
     command += [f"--categories={folder}/categories.tsv", f"--documents={scratch}/training.tsv"]
     for learner, flags in [("oyster", []), ("oyster, untrained", ["--untrained"])]:
         cost = run(command + flags, scratch / "out.tsv")

@@ -1,15 +1,20 @@
-"""Builds and times oyster, and reads its tables."""
+"""Times oyster, and reads its tables."""
 
 import csv
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
+# The fresh build that `run` makes.
+OYSTER = ROOT / "target/peers/oyster"
 
 
 @dataclass
@@ -18,12 +23,6 @@ class Cost:
 
     seconds: float
     megabytes: float
-
-
-@cache
-def build_oyster() -> Path:
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
-    return ROOT / "target/release/oyster"
 
 
 def run(command: Sequence[str | Path], output: Path) -> Cost:
@@ -48,3 +47,11 @@ def run_aleph(folder: Path, goal: str) -> str:
     (folder / "aleph.pl").write_text(source.replace("arithmetic_function(inf/0)", "true"))
     command = ["swipl", "-g", goal, "-t", "halt", "aleph.pl"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def interval(differences: ArrayLike) -> str:
+    """The mean of paired differences, with Student's 95% interval if there are several."""
+    own = np.asarray(differences)
+    if len(own) < 2:
+        return f"{own.mean():+.3f}"
+    return f"{own.mean():+.3f} ± {stats.t.ppf(0.975, len(own) - 1) * stats.sem(own):.3f}"

@@ -13,7 +13,7 @@ from pathlib import Path
 import nltk
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 
-from harness import build_oyster, read_table, run
+from harness import OYSTER, read_table, run
 
 WORDNET = Path("/usr/share/wordnet")
 TOPICS = "health lottery travel money malonylurea vacation university school".split()
@@ -113,7 +113,7 @@ def main(scratch: Path) -> None:
 
     output = scratch / "scores.tsv"
     arguments = ["knowledge", "--wordnet", str(WORDNET), "--queries", str(logs[0]), "--topic"]
-    ours = run([build_oyster(), *arguments, *TOPICS], output)
+    ours = run([OYSTER, *arguments, *TOPICS], output)
     scores = {(row["user"], row["topic"]): float(row["knowledge"]) for row in read_table(output)}
 
     # The first pass fills NLTK's cache of synsets, as it would be for most of a whole log.

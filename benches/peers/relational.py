@@ -16,7 +16,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import geometric_mean, mean
 
-from harness import ROOT, SHARED, build_oyster, run_aleph
+from harness import OYSTER, ROOT, SHARED, run_aleph
 
 TASKS = {
     "mutagenesis": "mutagenesis/mutagenesis",
@@ -91,7 +91,7 @@ def kept_aleph(task: str, fold: int, name: str, folder: Path) -> Outcome:
 
 
 def oyster(folder: Path, arguments: list[str]) -> str:
-    command = [str(build_oyster()), *arguments, "--threads", "1"]
+    command = [str(OYSTER), *arguments, "--threads", "1"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 

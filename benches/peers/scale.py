@@ -9,19 +9,19 @@ import numpy as np
 
 import learners
 from features import matrices, read_documents, read_feedback
-from harness import SHARED, Cost, build_oyster, run
+from harness import OYSTER, SHARED, Cost, run
 
 USERS, LABELS, SLICE = 32_866, 187, 300
 
 
 def generate(folder: Path, **settings: int) -> Path:
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    run([build_oyster(), "generate", "--test-labels=0", *flags, "-o", folder], Path("/dev/null"))
+    run([OYSTER, "generate", "--test-labels=0", *flags, "-o", folder], Path("/dev/null"))
     return folder
 
 
 def learn(world: Path, *flags: str) -> Cost:
-    return run([build_oyster(), "learn", world, *flags], world / "model.pl")
+    return run([OYSTER, "learn", world, *flags], world / "model.pl")
 
 
 def population(world: Path, users: int, **settings: int) -> None:
@@ -60,7 +60,7 @@ def check_rate(scratch: Path) -> None:
         SHARED / "data/movielens-small",
         scratch / "labels50000",
     ]:
-        command = [str(build_oyster()), "learn", str(data), "--check=all"]
+        command = [str(OYSTER), "learn", str(data), "--check=all"]
         summary = subprocess.run(command, capture_output=True, text=True, check=True).stderr
         [(pairs, seconds)] = re.findall(r"checked all (\d+) .* in ([\d.]+) s", summary)
         print(f"Prolog check on {data.name}: {int(pairs) / float(seconds):.0f} pairs a second")

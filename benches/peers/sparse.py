@@ -8,7 +8,7 @@ import numpy as np
 
 import learners
 from features import matrices, read_documents, read_feedback
-from harness import SHARED, build_oyster, read_table, run
+from harness import OYSTER, SHARED, read_table, run
 
 DATA = SHARED / "data/movielens-small"
 SPEC = Path(__file__).parents[1] / "experiments/borrowing.toml"
@@ -20,7 +20,7 @@ def mean_auc(seed: int, scratch: Path) -> float:
         [str(DATA), "--holdout=0.3", "--labels=20", f"--seed={seed}"],
         scratch / str(seed),
     )
-    run([build_oyster(), "split", *flags, "-o", folds], scratch / "out")
+    run([OYSTER, "split", *flags, "-o", folds], scratch / "out")
     documents, training = read_documents(DATA), read_feedback(folds / "fold1/train.tsv")
     lines = ["user\tdocument\tscore\n"]
     for user, test in read_feedback(folds / "fold1/test.tsv").items():
@@ -30,9 +30,7 @@ def mean_auc(seed: int, scratch: Path) -> float:
         own = np.full(len(test), labels.mean()) if scores is None else scores
         lines += [f"{user}\t{d}\t{score}\n" for (d, _), score in zip(test, own, strict=True)]
     (scratch / "scores.tsv").write_text("".join(lines))
-    run(
-        [build_oyster(), "evaluate", *flags, f"--predictions={scratch}/scores.tsv"], scratch / "out"
-    )
+    run([OYSTER, "evaluate", *flags, f"--predictions={scratch}/scores.tsv"], scratch / "out")
     return float(list(read_table(scratch / "out"))[-1]["auc"])
 
 

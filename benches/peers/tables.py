@@ -15,13 +15,14 @@ import numpy as np
 import pandas as pd
 import wittgenstein
 from imodels import FIGSClassifier
+from lightgbm import LGBMClassifier
 from mlrl.seco.learners import SeCoClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
-from harness import SHARED, build_oyster
-from learners import Conditions
+from harness import OYSTER, SHARED, interval
+from learners import count_conditions
 
 FOLDS = 5
 
@@ -69,6 +70,15 @@ def forest(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple
     return RandomForestClassifier(random_state=0).fit(known, classes).predict(new), np.nan
 
 
+def boosting(
+    rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame
+) -> tuple[np.ndarray, float]:
+    known, new = encoded(rows, test)
+    model = LGBMClassifier(n_jobs=1, verbose=-1)
+    best = GridSearchCV(model, {"num_leaves": [4, 31], "learning_rate": [0.05, 0.2]})
+    return best.fit(known, classes).predict(new), np.nan
+
+
 def figs(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple[np.ndarray, float]:
     (known, new), (names, codes) = encoded(rows, test), np.unique(classes, return_inverse=True)
     model = FIGSClassifier(max_rules=24, random_state=0).fit(known, codes)
@@ -90,20 +100,19 @@ def ripper(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple
 
 def seco(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple[np.ndarray, float]:
     """Each class is a label. Of several the rarest wins, and of none the commonest."""
-    (known, new), conditions = encoded(rows, test), Conditions()
+    known, new = encoded(rows, test)
     *rarer, default = pd.Series(classes).value_counts(ascending=True).index
     model = SeCoClassifier(heuristic="m-estimate", rule_pruning="none", holdout="none")
     model.fit(known, np.array([classes == name for name in rarer], dtype=np.uint8).T)
-    model.model_.visit_used(conditions)
     votes = np.c_[np.reshape(model.predict(new), (len(new), -1)), np.ones(len(new))]
-    return np.array([*rarer, default])[votes.argmax(axis=1)], conditions.count
+    return np.array([*rarer, default])[votes.argmax(axis=1)], count_conditions(model)
 
 
 def oyster(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple[np.ndarray, float]:
     with tempfile.TemporaryDirectory() as name:
 
         def run(line: str) -> list[dict[str, str]]:
-            command = [str(build_oyster()), *line.split(), "--threads", "1"]
+            command = [str(OYSTER), *line.split(), "--threads", "1"]
             done = subprocess.run(command, cwd=name, capture_output=True, text=True, check=True)
             return list(csv.DictReader(done.stdout.splitlines(), delimiter="\t"))
 
@@ -115,7 +124,7 @@ def oyster(rows: pd.DataFrame, classes: np.ndarray, test: pd.DataFrame) -> tuple
         return np.array(predicted), literals
 
 
-LEARNERS: list[Learner] = [oyster, tree, ripper, seco, figs, forest]
+LEARNERS: list[Learner] = [oyster, tree, ripper, seco, figs, forest, boosting]
 
 
 def cross_validate(learner: Learner, rows: pd.DataFrame, classes: np.ndarray) -> Outcome:
@@ -140,13 +149,15 @@ def print_row(name: str, outcomes: list[Outcome]) -> None:
 def main(names: list[str]) -> None:
     """Without names, all learners are run."""
     learners = [own for own in LEARNERS if own.__name__ in names or not names]
-    build_oyster()
     results = []
     print(f"| table | {' | '.join(own.__name__ for own in learners)} |")
     for path in sorted((SHARED / "tables").iterdir()):
         results.append([cross_validate(own, *load(path)) for own in learners])
         print_row(path.stem, results[-1])
     print_row("mean", [average(list(own)) for own in zip(*results, strict=True)])
+    accuracies = np.array([[own.accuracy for own in row] for row in results])
+    gaps = (interval(own - accuracies[:, 0]) for own in accuracies.T)
+    print(f"| less {learners[0].__name__} | {' | '.join(gaps)} |")
 
 
 if __name__ == "__main__":
