@@ -86,6 +86,14 @@ def test_a_rule_that_never_ends_is_left_out():
         Dataset.from_facts("t", ["a"], ["b"], {"q": ["a"]}, rules)
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_examples_in_the_docs_run(page, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    blocks = [own.split("```")[0] for own in (ROOT / page).read_text().split("```python")[1:]]
+    exec("".join(blocks), {})
+    assert "weight" in capsys.readouterr().out
+
+
 def test_the_example_notebook_runs():
     notebook = nbformat.read(ROOT / "docs/study.ipynb", as_version=4)
     nbclient.execute(notebook)

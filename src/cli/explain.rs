@@ -1,7 +1,8 @@
 //! `oyster explain`
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
+use itertools::Itertools;
 
 use super::input::{Labels, ModelAndData};
 use super::{output::print, verdicts::Verdicts};
@@ -14,9 +15,9 @@ use crate::learn::MetricSettings;
   oyster explain model.pl fixtures/library --user ann
   oyster explain model.pl fixtures/library --user ann --document d007")]
 pub struct Explain {
-    /// Whose model
+    /// Whose model, if it has several users
     #[arg(long)]
-    user: String,
+    user: Option<String>,
     /// Show the clauses that cover this document, with the is-a chains that prove their literals
     #[arg(long)]
     document: Option<String>,
@@ -38,13 +39,14 @@ impl Explain {
     pub fn run(self) -> Result<()> {
         let decision = self.verdicts.decision()?;
         let (model, dataset) = &self.input.read_with_queries(Labels::Optional)?;
-        let explainer = Explainer {
-            model,
-            dataset,
-            user: &self.user,
-            knowledge: &self.metric.knowledge()?,
-            decision,
-        };
+        let only = || model.users().keys().exactly_one().ok();
+        let user = self
+            .user
+            .as_ref()
+            .or_else(only)
+            .context("name one of the model's users with --user")?;
+        let explainer =
+            Explainer { model, dataset, user, knowledge: &self.metric.knowledge()?, decision };
         let explanation = explainer.explain(self.document.as_deref())?;
         print(&match self.json {
             true => serde_json::to_string_pretty(&explanation)? + "\n",

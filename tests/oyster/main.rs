@@ -16,6 +16,7 @@ mod exchange;
 mod experiment;
 mod export;
 mod first_order;
+mod imports;
 mod invariance;
 mod knowledge;
 mod laws;

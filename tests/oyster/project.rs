@@ -1,29 +1,21 @@
-//! The docs, the layout and the model format.
+//! The docs, and the model format.
 
 use std::fs;
-use std::path::PathBuf;
 
 use itertools::Itertools;
 use oyster::formats::{model_text, parse_model};
 use oyster::model::Head;
 
-use crate::support::{Scratch, assert_has, dataset, root};
+use crate::support::{Run, Scratch, assert_has, dataset, files, root};
 
-fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let paths = walkdir::WalkDir::new(root().join(folder))
-        .into_iter()
-        .map(|entry| entry.unwrap().into_path());
-    paths.filter(|path| path.extension().is_some_and(|own| own == extension)).sorted().collect()
+fn pages() -> impl Iterator<Item = String> {
+    let pages = files("docs", "md").into_iter().chain([root().join("README.md")]);
+    pages.map(|page| fs::read_to_string(page).unwrap())
 }
 
-/// The contents of the docs' code blocks in one language.
-fn blocks(language: &str) -> Vec<String> {
-    let pages = files("docs", "md").into_iter().chain([root().join("README.md")]);
-    let text = pages.map(|page| fs::read_to_string(page).unwrap()).join("");
-    text.split("```")
-        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
-        .map_into()
-        .collect()
+/// The contents of a page's code blocks in one language.
+fn blocks(page: &str, language: &str) -> String {
+    page.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
 /// Runs the commands whose inputs are all fixtures or earlier outputs. Returns how many.
@@ -49,31 +41,62 @@ fn run_examples(scratch: &Scratch, text: &str) -> usize {
 
 #[test]
 fn the_commands_in_the_docs_run() {
-    let commands = blocks("sh").concat().replace("cargo run --release --", "oyster");
-    assert!(run_examples(&Scratch::new(), &commands) >= 5);
+    let commands = pages().map(|page| blocks(&page, "sh")).join("");
+    assert_eq!(run_examples(&Scratch::new(), &commands.replace("cargo run --", "oyster")), 4);
+}
+
+/// Each page is one shell session, in which `...` stands for any lines.
+#[test]
+#[cfg(unix)]
+fn the_outputs_in_the_docs_are_real() {
+    let oyster = format!("oyster() {{ '{}' \"$@\"; }}\n", env!("CARGO_BIN_EXE_oyster"));
+    let mut commands = 0;
+    for page in pages() {
+        let scratch = Scratch::new();
+        std::os::unix::fs::symlink(root().join("fixtures"), scratch.path("fixtures")).unwrap();
+        for step in format!("\n{}", blocks(&page, "console")).split("\n$ ").skip(1) {
+            let (command, output): (Vec<_>, Vec<_>) =
+                step.lines().enumerate().partition(|(n, line)| *n == 0 || line.starts_with("> "));
+            let command = command.iter().map(|own| own.1.trim_start_matches("> ")).join("\n");
+            let run = Run::of(scratch.program("sh").args(["-c", &(oyster.clone() + &command)]));
+            assert_eq!(run.status, Some(0), "{command}\n{}", run.err);
+            snapbox::assert_data_eq!(
+                run.out,
+                output.iter().map(|own| format!("{}\n", own.1)).join("")
+            );
+            commands += 1;
+        }
+    }
+    assert!(commands >= 30);
 }
 
 #[test]
-fn the_outputs_in_the_docs_are_real() {
-    let scratch = Scratch::new();
-    for block in blocks("console") {
-        for (command, output) in block.split("$ oyster ").filter_map(|part| part.split_once('\n')) {
-            assert_eq!(scratch.ok(command).out, output);
-        }
-    }
-    let learned = scratch.ok("learn fixtures/library").out;
-    assert_has(&learned, &blocks("prolog").last().unwrap().split("\n\n").collect_vec());
+fn the_theory_in_the_readme_is_real() {
+    let theory = blocks(&pages().last().unwrap(), "prolog");
+    assert_has(&Scratch::new().ok("learn fixtures/trains/trains.b").out, &["has_car", &theory]);
+    assert!(!theory.is_empty());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_scorecard_in_the_readme_is_real() {
+    let (scratch, data) = (Scratch::new(), "../shared/data/movielens-small");
+    scratch.ok(&format!("learn {data} --user u427 --borrow off --size 4 -o m.pl"));
+    let listed = scratch.ok(&format!("clauses m.pl {data}")).out;
+    let cells =
+        |line: &str| [2, 3, 4, 5, 7].map(|own| line.split('\t').nth(own).unwrap()).join(" ");
+    let shown = blocks(&pages().last().unwrap(), "text");
+    itertools::assert_equal(
+        listed.lines().map(cells),
+        shown.lines().map(|own| own.split_whitespace().join(" ")),
+    );
 }
 
 #[test]
 fn the_examples_in_the_help_run() {
     let scratch = Scratch::new();
     let help = scratch.ok("--help").out;
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+    let listed = help.lines().take_while(|line| *line != "Options:");
     let commands = listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name));
@@ -94,30 +117,6 @@ fn the_starter_dataset_is_the_fixture() {
     let scratch = Scratch::new();
     scratch.ok("example new/library");
     assert_eq!(scratch.ok("learn new/library").out, scratch.ok("learn fixtures/library").out);
-}
-
-#[test]
-fn imports_run_one_way() {
-    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
-    let rows =
-        page.split("\n\n").find(|part| part.starts_with("| `src/`")).unwrap().lines().skip(2);
-    let order = rows
-        .flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2))
-        .collect_vec();
-    for (rank, module) in order.iter().enumerate() {
-        let own = files("src", "rs")
-            .into_iter()
-            .filter(|path| path.with_extension("").starts_with(root().join("src").join(module)));
-        let text = own.map(|path| fs::read_to_string(path).unwrap()).join("");
-        let code = text.lines().filter(|line| !line.trim().starts_with("//")).join("\n");
-        assert!(!code.is_empty(), "there is no module {module}");
-        for later in &order[rank + 1..] {
-            assert!(
-                ![";", "::"].iter().any(|end| code.contains(&format!("crate::{later}{end}"))),
-                "{module} imports {later}"
-            );
-        }
-    }
 }
 
 #[test]

@@ -56,6 +56,14 @@ pub fn test_error(model: &Model, world: &World) -> f64 {
     wrong.iter().filter(|&&wrong| wrong).count() as f64 / wrong.len() as f64
 }
 
+/// The project's files of one kind below a folder.
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = walkdir::WalkDir::new(root().join(folder))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.extension().is_some_and(|own| own == extension)).sorted().collect()
+}
+
 /// A folder to run the command in. `fixtures/` and `../shared` in arguments are the project's.
 pub struct Scratch(TempDir);
 
