@@ -21,15 +21,6 @@ pub fn words(mut text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     })
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn words_lose_case_and_punctuation() {
-        let words = Vec::from_iter(super::words("\"Cheap+flights\" KÖLN, C++ x-ray #1"));
-        assert_eq!(words, ["cheap", "flights", "köln", "c++", "x", "ray", "1"]);
-    }
-}
-
 /// What follows the last `#` or `/` of an IRI.
 pub(crate) fn local_name(iri: &str) -> &str {
     iri.trim_end_matches('/').rsplit(['#', '/']).next().unwrap_or(iri)
@@ -45,4 +36,13 @@ pub(crate) fn non_negative(text: &str) -> Result<f64, &'static str> {
 pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
     number.ok_or("it must be a number from 0 to 1")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn words_lose_case_and_punctuation() {
+        let words = Vec::from_iter(super::words("\"Cheap+flights\" KÖLN, C++ x-ray #1"));
+        assert_eq!(words, ["cheap", "flights", "köln", "c++", "x", "ray", "1"]);
+    }
 }

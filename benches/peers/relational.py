@@ -64,10 +64,11 @@ def write_fold(task: str, fold: int, folder: Path) -> None:
 
 
 def aleph(folder: Path, settings: str) -> Outcome:
-    """At the time limit, its rules so far count."""
+    """At the time limit, or where it divides by zero, its rules so far count."""
     goal = (
         f"read_all(fold), set(verbosity, 0), set(record, false), {settings}, T0 is cputime,"
-        f"catch(call_with_time_limit({SECONDS}, induce), time_limit_exceeded, true),"
+        f"catch(catch(call_with_time_limit({SECONDS}, induce), time_limit_exceeded, true),"
+        "error(evaluation_error(_), _), true),"
         "T is cputime - T0,"
         "findall(H-B, ('$aleph_global'(theory, theory(_, _, (H :- B), _, _)), B \\== true), Rules),"
         "aggregate_all(count, (member(_-B, Rules), comma_list(B, L), member(_, L)), Literals),"

@@ -161,6 +161,12 @@ fn contradictions(report: &UserReport, dataset: &Dataset) {
         say!(
             "{user}: dislikes contradict {likes}, left uncovered: any clause that covers the like {like} covers the dislike {dislike}"
         );
+    } else if report.uncovered > 0 {
+        say!(
+            "{}: no clause covers {}.",
+            report.user.escape_debug(),
+            count(report.uncovered, "like")
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxBuildHasher;
 
-use super::table::{Column, Table, by_any_spelling, is_missing, list_items};
+use super::table::{Column, LIST, Table, by_any_spelling, is_missing, list_items};
 use super::{Cause, Error, Note, Notes, Reading, annotations, files, files::tidy};
 use crate::dataset::Dataset;
 use crate::logic::{Fact, Ontology};
@@ -214,7 +214,7 @@ fn split<'a>(cell: &'a str, separator: &str) -> Vec<Cow<'a, str>> {
                 .filter(|own: &Cow<str>| !own.is_empty())
                 .collect();
         }
-        None if cell.contains(Table::LIST) => cell.split(Table::LIST).collect(),
+        None if cell.contains(LIST) => cell.split(LIST).collect(),
         None if separator.is_empty() => vec![cell],
         None => cell.split(separator).collect_vec(),
     };

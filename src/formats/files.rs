@@ -110,3 +110,9 @@ pub(super) fn tidy(text: &str) -> Cow<'_, str> {
         visible.map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()
     }
 }
+
+/// The numbers and trimmed texts of the lines that are neither blank nor `#` comments.
+pub(super) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '`']))
+}

@@ -43,7 +43,13 @@ impl Induced {
             Reverse((weight.abs().to_bits(), count(&own.cover)))
         });
         let found = found.into_iter().map(|(own, weight)| {
-            (Clause { weight, ..Clause::new(own.head, own.body.clone()) }, own.steps.clone())
+            // The lgg bounds a number by the examples' own values.
+            let related = task.sample.index().related().filter(|_| own.body.is_relational());
+            let rounded = related.map(|related| related.rounded(task.sample.ontology, &own.body));
+            let (body, mut steps) =
+                (rounded.unwrap_or_else(|| own.body.clone()), own.steps.clone());
+            steps.extend((body != own.body).then(|| Step::new("rounding", body.clone())));
+            (Clause { weight, ..Clause::new(own.head, body) }, steps)
         });
         let pinned = task.pinned.iter().map(|(clause, _)| (clause.clone(), Vec::new()));
         let (clauses, traces) = pinned.chain(found).sorted_by_key(|(own, _)| own.head).unzip();

@@ -9,7 +9,7 @@ use super::fit::{Fitted, Fitter};
 use super::report::{Contradiction, Grounds, NoClauses, Source, UserReport};
 use super::{aspects, forced, marks, method::Method};
 use crate::induce::{Induced, Stop};
-use crate::model::UserModel;
+use crate::model::{Policy, UserModel};
 use crate::select::Validation;
 
 pub(super) fn finish(
@@ -43,6 +43,9 @@ pub(super) fn finish(
         .pad_using(own, |_| Source::PseudoNegative)
         .pad_using(all, |_| Source::Borrowed);
     let [likes, dislikes] = set.counts();
+    let judged = is_consistent.then(|| induced.model.judge_all(fitter.sample.index()));
+    let uncovered = izip!(&set.labels, judged.into_iter().flatten())
+        .filter(|(label, judged)| label.liked && !judged.verdict(Policy::Strong));
     let report = UserReport {
         user: set.user.to_owned(),
         likes,
@@ -57,6 +60,7 @@ pub(super) fn finish(
         elapsed,
         stop: induced.stop,
         no_clauses,
+        uncovered: uncovered.count(),
         contradictions,
         traces: if learner.trace { induced.traces } else { Vec::new() },
         sources: if learner.trace { sources.collect() } else { Vec::new() },

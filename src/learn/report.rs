@@ -73,6 +73,8 @@ pub struct UserReport {
     pub stop: Stop,
     /// Why there are no clauses, if there are none.
     pub no_clauses: Option<NoClauses>,
+    /// How many likes a consistent theory leaves uncovered, for whatever reason.
+    pub uncovered: usize,
     /// The likes that no consistent clause can cover.
     pub contradictions: Vec<Contradiction>,
     /// With [`Learner::trace`](super::Learner::trace), the steps to each clause.

@@ -59,8 +59,8 @@ impl Stepwise<'_> {
     fn forward(&self, moments: &Moments, capacity: Capacity) -> Vec<(usize, Vec<f64>)> {
         let Moments { total, masses, price, ridge, .. } = moments;
         let mut slopes = moments.slopes.clone();
-        let mut variances =
-            masses.iter().map(|mass| mass * (1.0 - mass / total) + ridge).collect_vec();
+        let spread = |mass: &f64| mass * (1.0 - mass / total);
+        let mut variances = masses.iter().map(|mass| spread(mass) + ridge).collect_vec();
         let mut worths =
             izip!(self.signs, self.sizes).map(|(sign, &size)| sign / size as f64).collect_vec();
         let (mut chosen, mut basis, mut size) = (Vec::new(), Vec::<Vec<f64>>::new(), 0);
@@ -80,6 +80,12 @@ impl Stepwise<'_> {
             let rows = self.columns.column(best).map(|row| (row, self.importances[row]));
             let mut covariances = self.columns.sums_over(rows.filter(|own| own.1 > 0.0));
             izip!(&mut covariances, masses).for_each(|(own, mass)| *own -= mass * share);
+            // A copy of the column, or its complement, would only share its weight to evade the ridge.
+            for (worth, covariance, mass) in izip!(&mut worths, &covariances, masses) {
+                if covariance.powi(2) >= (1.0 - 1e-9) * spread(mass) * spread(&masses[best]) {
+                    *worth = 0.0;
+                }
+            }
             covariances[best] += ridge;
             let mut axis = covariances.clone();
             for earlier in &basis {

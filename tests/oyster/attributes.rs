@@ -275,3 +275,15 @@ fn published_tables_are_read_whole() {
         );
     }
 }
+
+#[test]
+fn thresholds_are_round_and_a_scorecard_says_nothing_twice() {
+    let (scratch, table) = (Scratch::new(), "fixtures/tables/crops.csv");
+    // No row has rain between 730 and 849.
+    let model = scratch.ok(&format!("learn {table} --target crop")).out;
+    assert_has(&model, &["E =< 800", "E >= 800"]);
+    scratch.ok(&format!("learn {table} --target crop --objective distilled --size 6 -o m.pl"));
+    let listed = scratch.ok(&format!("clauses m.pl {table}"));
+    let clauses = listed.rows().iter().map(|row| (row["user"], row["body"])).collect_vec();
+    assert!(clauses.len() > 6 && clauses.iter().all_unique(), "{clauses:?}");
+}

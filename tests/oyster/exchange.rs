@@ -109,6 +109,16 @@ fn ris_records_are_documents_under_their_keywords() {
     let ris = "\u{feff}Provider: X\r\n\r\nTY  - JOUR\r\nID  - 1\r\nTI  - On moths\r\nKW  - insects, flying\r\nnight\r\nER  - \r\n\r\n\
         TY  - BOOK\r\nDO  - 10.1/x\r\nKW  - night\r\nER  -\r\n";
     assert_eq!(documents(ris, ""), "2 3 0 0");
+    assert_eq!(documents(&ris.replace('\n', ""), ""), "2 3 0 0");
+}
+
+#[test]
+fn a_quoted_cell_may_hold_a_line_break_and_a_tab() {
+    let table = "document\ttitle\na\t\"One.\nTwo\tthree\"\nb\tFour\n";
+    let scratch = Scratch::new();
+    scratch.write("texts.tsv", table).write("c.txt", "two\nfour\n");
+    let run = scratch.ok("classify texts.tsv --categories c.txt");
+    assert_has(&run.err, &["2 of 2 texts"]);
 }
 
 /// Each edge as `child<parent`, and the notes.

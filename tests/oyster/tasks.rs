@@ -282,3 +282,13 @@ fn poppers_tasks_are_solved_in_as_few_literals() {
         );
     }
 }
+
+#[test]
+fn the_summary_counts_the_examples_that_a_consistent_theory_leaves_out() {
+    let learn = |options| {
+        let line = format!("learn fixtures/trains/trains.b --objective consistent {options}");
+        Scratch::new().ok(&line).err
+    };
+    assert_has(&learn("--max-literals 2"), &["no clause covers 4 likes"]);
+    assert!(!learn("").contains("no clause covers"));
+}

@@ -7,10 +7,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 
-use super::{grammar::Grammar, tree::Tree};
+use super::{grammar::Grammar, scale::Scale, tree::Tree};
 use crate::coverage::Cover;
 use crate::dataset::{DocumentId, Relations};
-use crate::logic::relational::{Component, Condition, Language, Query, TooSlow, Value};
+use crate::logic::relational::{
+    Component, Condition, Language, Query, Test, TooSlow, Value, Variable,
+};
 use crate::logic::{Body, Ontology, bottom_clause};
 
 /// A bottom clause is used if it has at most so many relations, and takes at most so many proofs of
@@ -146,23 +148,42 @@ impl Related {
 
     /// The body with one threshold moved to a value nearby, in each way.
     pub fn shifted(&self, ontology: &Ontology, body: &Body) -> Vec<Body> {
-        let (grammar, all) = (&self.tree().grammar, body.conditions().collect_vec());
+        let each = self.tests(body).flat_map(|(place, variable, test, scale)| {
+            scale.neighbours(test).into_iter().map(move |test| {
+                let mut all = body.conditions().collect_vec();
+                all[place] = Condition::Test(variable, test);
+                Body::of_conditions(ontology, all)
+            })
+        });
+        each.collect()
+    }
+
+    /// The body with the roundest thresholds that cover the same.
+    pub fn rounded(&self, ontology: &Ontology, body: &Body) -> Body {
+        let mut all = body.conditions().collect_vec();
+        for (place, variable, test, scale) in self.tests(body) {
+            all[place] = Condition::Test(variable, scale.rounded(test).unwrap_or(test.clone()));
+        }
+        Body::of_conditions(ontology, all)
+    }
+
+    /// The components' tests, with their places and variables among the body's conditions, and the
+    /// scales of those variables.
+    fn tests<'a>(
+        &'a self,
+        body: &'a Body,
+    ) -> impl Iterator<Item = (usize, Variable, &'a Test, &'a Scale)> {
+        let grammar = &self.tree().grammar;
         let each =
             body.components().iter().flat_map(|own| own.conditions().iter().map(move |c| (own, c)));
-        let mut bodies = Vec::new();
-        for (place, (component, condition)) in (body.literals().len()..).zip(each) {
-            if let (Condition::Test(own, test), Condition::Test(variable, _)) =
-                (condition, &all[place])
-                && let Some(source) = grammar.source(component, *own)
-            {
-                bodies.extend(grammar.scale(source).neighbours(test).into_iter().map(|test| {
-                    let mut all = all.clone();
-                    all[place] = Condition::Test(*variable, test);
-                    Body::of_conditions(ontology, all)
-                }));
-            }
-        }
-        bodies
+        let renamed = body.conditions().enumerate().skip(body.literals().len());
+        izip!(each, renamed).filter_map(|((component, condition), (place, renamed))| {
+            let (Condition::Test(own, test), Condition::Test(variable, _)) = (condition, renamed)
+            else {
+                return None;
+            };
+            Some((place, variable, test, grammar.scale(grammar.source(component, *own)?)))
+        })
     }
 
     /// How many candidates were passed over, since they would take too long to prove.

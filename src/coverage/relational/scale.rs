@@ -49,16 +49,27 @@ impl Scale {
 
     /// The threshold moved by 1, 2, 4, ... values to either side, as far as cuts lie apart.
     pub fn neighbours(&self, test: &Test) -> Vec<Test> {
-        let (side, position) = match *test {
-            Test::AtMost(bound) => (0, self.numbers.partition_point(|&own| own <= bound.0)),
-            Test::AtLeast(bound) => (1, self.numbers.partition_point(|&own| own < bound.0)),
-            _ => return Vec::new(),
-        };
+        let Some((side, position)) = self.place(test) else { return Vec::new() };
         let steps =
             (0..).map(|power| 1 << power).take_while(|&step| step * CUTS < 2 * self.numbers.len());
         let positions = steps.flat_map(|step| [position.saturating_sub(step), position + step]);
         let inner = positions.filter(|own| (1..self.numbers.len()).contains(own));
         inner.map(|own| self.split_at(own)[side].clone()).collect()
+    }
+
+    /// The roundest threshold that splits the numbers in the same way, if it splits them at all.
+    pub fn rounded(&self, test: &Test) -> Option<Test> {
+        let (side, position) = self.place(test)?;
+        (1..self.numbers.len()).contains(&position).then(|| self.split_at(position)[side].clone())
+    }
+
+    /// Which side of which split a threshold keeps.
+    fn place(&self, test: &Test) -> Option<(usize, usize)> {
+        match *test {
+            Test::AtMost(bound) => Some((0, self.numbers.partition_point(|&own| own <= bound.0))),
+            Test::AtLeast(bound) => Some((1, self.numbers.partition_point(|&own| own < bound.0))),
+            _ => None,
+        }
     }
 
     fn split_at(&self, position: usize) -> [Test; 2] {

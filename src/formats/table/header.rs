@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Column, MAX_COLUMNS, MAX_LINES_ABOVE_HEADER, Role, Table, rows::Dialect};
+use super::{
+    Column, MAX_COLUMNS, MAX_LINES_ABOVE_HEADER, Role, Table, is_same_name, rows::Dialect,
+};
 use crate::formats::{Cause, Error};
 
 impl Table<'_> {
@@ -170,11 +172,4 @@ impl Table<'_> {
         let (role, name, found) = (role.to_owned(), name.to_owned(), self.header.clone());
         self.error(Cause::MissingColumn { role, name, found })
     }
-}
-
-/// Letter case, spaces, dashes and underscores make no difference to a column's name.
-pub fn is_same_name(a: &str, b: &str) -> bool {
-    let letters =
-        |name| str::chars(name).filter(|c| !" _-".contains(*c)).flat_map(char::to_lowercase);
-    letters(a).eq(letters(b))
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use super::rows::Cells;
-use super::{Table, header::is_same_name};
+use super::values::{LIST, is_same_name};
 use crate::formats::Cause;
 
 /// Whether a text is JSON Lines, or an array with an object on each line.
@@ -42,9 +42,7 @@ fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(items) => {
-            items.iter().map(|item| format!("{}{}", text(item), Table::LIST)).join("")
-        }
+        Value::Array(items) => items.iter().map(|item| format!("{}{LIST}", text(item))).join(""),
         other => other.to_string(),
     }
 }

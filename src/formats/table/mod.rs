@@ -15,11 +15,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Cause, Error, Filter, Reading, files};
-pub(super) use header::is_same_name;
 use rows::{Cells, Dialect, Rows};
 pub use values::list_cell;
 pub(super) use values::{
-    by_any_spelling, is_grouped, is_missing, list_items, without_zero_fraction,
+    LIST, by_any_spelling, is_grouped, is_missing, is_same_name, list_items, without_zero_fraction,
 };
 pub use writer::{tsv, writer};
 
@@ -59,9 +58,6 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Ends each item of a JSON array in its cell.
-    pub const LIST: char = '\x1f';
-
     pub fn open<const N: usize>(
         path: &Path,
         reading: &'a Reading,

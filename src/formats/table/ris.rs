@@ -1,6 +1,6 @@
 //! RIS, in which bibliographic databases export their records.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -13,23 +13,26 @@ const MAX_BYTES: usize = 1 << 30;
 const MAX_PREAMBLE: usize = 10;
 
 pub(super) fn is_ris(start: &[u8]) -> bool {
-    start.split(|&byte| byte == b'\n').take(MAX_PREAMBLE).any(|line| line.starts_with(b"TY  -"))
+    start
+        .split(|byte| b"\r\n".contains(byte))
+        .filter(|own| !own.is_empty())
+        .take(MAX_PREAMBLE)
+        .any(|line| line.starts_with(b"TY  -"))
 }
 
 /// An object with `document`, `title`, `category` and `text` for each record, on the line where that starts.
 pub(super) fn to_json_lines(source: impl Read) -> Result<String, Cause> {
-    let mut source = BufReader::new(source.take(MAX_BYTES as u64));
-    let lines =
-        source.by_ref().split(b'\n').map(|own| String::from_utf8(own?).or(Err(Cause::Encoding)));
-    let lines: Vec<_> = lines.try_collect()?;
-    if source.get_ref().limit() == 0 {
+    let mut bytes = Vec::new();
+    if source.take(MAX_BYTES as u64).read_to_end(&mut bytes)? == MAX_BYTES {
         return Err(Cause::Limit { what: "the file's size in bytes", limit: MAX_BYTES });
     }
+    let text = str::from_utf8(&bytes).or(Err(Cause::Encoding))?;
+    let lines = text.lines().flat_map(|line| line.split('\r')).collect_vec();
     let records = lines.chunk_by(|_, next| !next.starts_with("TY  -"));
     Ok(records.map(|record| object(record) + &"\n".repeat(record.len())).collect())
 }
 
-fn object(record: &[String]) -> String {
+fn object(record: &[&str]) -> String {
     let (mut fields, mut tag) = (IndexMap::<&str, Vec<&str>>::new(), "");
     for line in record {
         // A line without a tag continues the field before it.

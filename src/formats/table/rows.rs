@@ -187,9 +187,10 @@ impl Parser {
             };
             rest = rest.strip_prefix(&[self.delimiter]).or(rest.is_empty().then_some(rest))?;
         }
-        // Lines that each have all the columns are rows, whatever quotation marks enclose their tabs.
+        // Text may hold a stray tab, but not several that give each of its lines all the columns.
         let lines = row.split(|&byte| byte == b'\n').map(|own| memchr_iter(b'\t', own).count() + 1);
-        let spans_rows = |cell: &[u8]| cell.contains(&b'\t') && cell.contains(&b'\n');
+        let spans_rows =
+            |cell: &[u8]| memchr_iter(b'\t', cell).count() > 1 && cell.contains(&b'\n');
         let are_rows = self.delimiter == b'\t' && self.cells().any(spans_rows);
         (!are_rows || lines.into_iter().any(|own| own != self.width)).then_some(length)
     }

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+/// Ends each item of a JSON array in its cell.
+pub const LIST: char = '\x1f';
+
 /// Whether a cell is empty, or has what pandas, R, Excel, SQL or Weka write for a missing value.
 pub fn is_missing(cell: &str) -> bool {
     matches!(
@@ -88,4 +91,11 @@ fn unescaped(chars: &mut std::str::Chars) -> Option<char> {
         other => return Some(other),
     };
     char::from_u32(u32::from_str_radix(&chars.take(digits).collect::<String>(), 16).ok()?)
+}
+
+/// Letter case, spaces, dashes and underscores make no difference to a column's name.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    let letters =
+        |name| str::chars(name).filter(|c| !" _-".contains(*c)).flat_map(char::to_lowercase);
+    letters(a).eq(letters(b))
 }

@@ -11,8 +11,8 @@ use oxrdf::{
 
 use crate::dataset::{Dataset, Label};
 use crate::formats::relations::{Object, relate};
-use crate::formats::taxonomy::{Syntax, content_lines};
 use crate::formats::{Cause, Error, Note, Notes, files};
+use crate::formats::{files::content_lines, taxonomy::Syntax};
 use crate::logic::{Fact, Ontology};
 use crate::taxonomy::{Concept, TOP, Taxonomy};
 use crate::text::local_name;

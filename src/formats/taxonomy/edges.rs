@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Outline;
 use crate::formats::table::{
-    Column, Table, by_any_spelling, is_missing, list_items, without_zero_fraction,
+    Column, LIST, Table, by_any_spelling, is_missing, list_items, without_zero_fraction,
 };
 use crate::formats::{Error, Reading};
 use crate::taxonomy::{Concept, TOP};
@@ -38,13 +38,13 @@ pub(super) fn read(
             .concept(id, Some(table.get(label)).filter(|own| !is_missing(own)).unwrap_or_default());
         let cell = table.get(keywords);
         let words = list_items(cell)
-            .unwrap_or_else(|| cell.split([',', ';', '|', Table::LIST]).map(Into::into).collect());
+            .unwrap_or_else(|| cell.split([',', ';', '|', LIST]).map(Into::into).collect());
         words
             .iter()
             .map(|own| own.trim())
             .filter(|own| !is_missing(own))
             .for_each(|word| outline.keyword(id, word));
-        for parent in table.get(parent).split(Table::LIST) {
+        for parent in table.get(parent).split(LIST) {
             rows.push(([id, parent, table.get(label)].map(str::to_owned), table.line()));
         }
     }

@@ -16,7 +16,6 @@ use outline::Outline;
 pub(super) use rdf_syntax::Syntax;
 
 const MAX_BYTES: usize = 1 << 30;
-const PART_OF_NOTE: &str = "part_of edges were left out; --part-of takes them for is-a";
 
 /// Reads an edge table, a path list, SKOS or OWL in Turtle, RDF/XML or JSON-LD, or OBO.
 ///
@@ -32,7 +31,7 @@ pub fn read_taxonomy<C: Concept>(
     let mut outline = Outline::new(path);
     if let Some(syntax) = Syntax::of(path, &text)? {
         rdf::read(&text, syntax, reading, &mut outline)?;
-    } else if content_lines(&text).any(|(_, line)| line == "[Term]") {
+    } else if files::content_lines(&text).any(|(_, line)| line == "[Term]") {
         obo::read(&text, reading.part_of, &mut outline)?;
     } else {
         match edges::open::<C>(path, &text, reading) {
@@ -42,10 +41,4 @@ pub fn read_taxonomy<C: Concept>(
         }
     }
     outline.build(notes)
-}
-
-/// The numbers and trimmed texts of the lines that are neither blank nor `#` comments.
-pub(super) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
-    (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '`']))
 }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Outline, PART_OF_NOTE, content_lines};
+use super::outline::{Outline, PART_OF_NOTE};
 use crate::formats::Error;
+use crate::formats::files::content_lines;
 
 pub(super) fn read(text: &str, part_of: bool, outline: &mut Outline) -> Result<(), Error> {
     let lines = content_lines(text).filter(|(_, line)| !line.starts_with('!')).collect_vec();

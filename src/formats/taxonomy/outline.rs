@@ -12,6 +12,7 @@ use crate::taxonomy::{Concept, Taxonomy, TaxonomyBuilder};
 /// A classification has a generalization for each type and category above it together.
 const MAX_DEPTH: usize = 1_000;
 const MAX_TYPE_DEPTH: usize = 30;
+pub(super) const PART_OF_NOTE: &str = "part_of edges were left out; --part-of takes them for is-a";
 
 pub(super) struct Outline<'a> {
     pub path: &'a Path,

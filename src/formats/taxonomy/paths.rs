@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Outline, content_lines};
+use super::Outline;
 use crate::formats::Error;
+use crate::formats::files::content_lines;
 
 /// As they are found, and as ids spell them.
 const SEPARATORS: [(&str, &str); 4] = [("::", " :: "), (">", " > "), ("/", "/"), (".", ".")];

@@ -5,7 +5,7 @@ use oxrdf::Literal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rdf_graph::{Graph, Naming, Node, OBO};
-use super::{Outline, PART_OF_NOTE, Syntax};
+use super::{Outline, Syntax, outline::PART_OF_NOTE};
 use crate::formats::{Cause, Error, Reading};
 use crate::text::local_name;
 

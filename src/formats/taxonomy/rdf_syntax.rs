@@ -8,7 +8,7 @@ use oxrdfxml::RdfXmlParser;
 use oxttl::TurtleParser;
 use rustc_hash::FxHashMap;
 
-use super::content_lines;
+use crate::formats::files::content_lines;
 use crate::formats::{Cause, Error};
 
 /// What relative IRIs start from. It is never opened.
