@@ -21,7 +21,7 @@ from harness import OYSTER, ROOT, SHARED, interval, read_table, run
 from learners import Outcome, Vector
 from plots import draw
 
-REAL = ["movielens-small", "cohen-mesh", "debian-blends"]
+REAL = ["movielens-small", "debian-blends", "cohen-mesh"]
 MOVIELENS = (
     "u427 u469 u131 u323 u562 u528 u448 u361 u522 u41 u64 u288 u559 u22 u342 "
     "u184 u98 u317 u579 u82 u223 u368 u187 u166 u384 u517 u6 u19 u408 u479"

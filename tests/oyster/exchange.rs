@@ -109,7 +109,7 @@ fn ris_records_are_documents_under_their_keywords() {
     let ris = "\u{feff}Provider: X\r\n\r\nTY  - JOUR\r\nID  - 1\r\nTI  - On moths\r\nKW  - insects, flying\r\nnight\r\nER  - \r\n\r\n\
         TY  - BOOK\r\nDO  - 10.1/x\r\nKW  - night\r\nER  -\r\n";
     assert_eq!(documents(ris, ""), "2 3 0 0");
-    assert_eq!(documents(&ris.replace('\n', ""), ""), "2 3 0 0");
+    assert_eq!(documents(ris.replace('\n', ""), ""), "2 3 0 0");
 }
 
 #[test]

@@ -130,7 +130,7 @@ impl Grammar {
     }
 
     /// The nats of naming one of an argument's constants.
-    pub fn constant_length(&self, (relation, position): Source) -> f64 {
+    fn constant_length(&self, (relation, position): Source) -> f64 {
         let distinct = relation.map(|own| self.relations.database.relation(own).distinct(position));
         (distinct.unwrap_or(8) as f64).ln_1p()
     }
