@@ -118,7 +118,7 @@ def boomer(x: Matrix, y: Vector, test: Matrix, setting: tuple[int, float]) -> Ou
     )
     features, labels = np.asfortranarray(x, dtype=np.float32), y.astype(np.uint8).reshape(-1, 1)
     seconds = timed(lambda: model.fit(features, labels))
-    scores = model.predict_proba(test.astype(np.float32)).ravel()
+    scores = model.predict_proba(test.astype(np.float32))[:, -1]
     return Outcome(scores > 0.5, scores, count_conditions(model), seconds)
 
 
