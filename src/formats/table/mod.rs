@@ -20,7 +20,9 @@ pub use values::list_cell;
 pub(super) use values::{
     LIST, by_any_spelling, is_grouped, is_missing, is_same_name, list_items, without_zero_fraction,
 };
-pub use writer::{tsv, writer};
+pub use writer::tsv;
+#[cfg(feature = "cli")]
+pub use writer::writer;
 
 /// How far down the header may stand, below titles and comments.
 const MAX_LINES_ABOVE_HEADER: usize = 100;
