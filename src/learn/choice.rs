@@ -33,7 +33,9 @@ pub(super) fn choose<'a>(
 ) -> Choice<'a> {
     let mut settings = settings(fitter);
     let is_alone = settings[0].borrowing.is_empty() && fitter.template().is_none();
-    let first = favourite.unwrap_or(&settings[0]).clone();
+    // An exact theory must be shorter than the weighted clauses. A scorecard would be too easy to beat.
+    let seeks_exact = matches!(fitter.learner.goal, Goal::Auto) && is_alone;
+    let first = favourite.filter(|_| !seeks_exact).unwrap_or(&settings[0]).clone();
     let is_given = !fitter.has_free_weights(&first) && first == settings[0];
     let (halfway, mut known) = (deadline.part(2), Vec::new());
     let fold_ahead = || (threads > 1 && !is_given).then(|| fitter.predict(&first, 0, halfway));
@@ -41,7 +43,7 @@ pub(super) fn choose<'a>(
     if is_given || deadline.has_passed() {
         return (first, of_first, Grounds::Given);
     }
-    if matches!(fitter.learner.goal, Goal::Auto) && is_alone {
+    if seeks_exact {
         if let Some((setting, exact, saving)) =
             exact::compressing(fitter, (&first, &of_first), halfway)
         {

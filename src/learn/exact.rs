@@ -67,9 +67,7 @@ pub(super) fn compressing<'a>(
     if is_task && best.is_some() {
         return best;
     }
-    if setting.borrowing.is_empty() {
-        offer(&mut best, setting.clone(), weighted.clone(), length);
-    }
+    offer(&mut best, setting.clone(), weighted.clone(), length);
     // A few mistakes may be exceptions, whose clauses pay only at a lower price.
     if mistakes < length && !fits(fitter, model) {
         let cheaper = Method::Weighted(PRICES[1]).into();

@@ -29,7 +29,7 @@ fn users_with_few_likes_get_no_wild_scores() {
     }
 }
 
-/// The split is that of `benches/peers`, and the floors are 0.005 below version 0.1.0.
+/// The floors are 0.005 below what the first release reached on this split.
 #[test]
 #[ignore = "needs ../shared"]
 fn ranking_holds_on_each_dataset() {
