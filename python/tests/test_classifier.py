@@ -138,6 +138,8 @@ def test_other_threads_run_during_a_fit_and_ctrl_c_ends_it():
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
 
+    # A process that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         OysterClassifier(operators=[endless]).fit(*numbers(2000, noise=0.2))
