@@ -102,11 +102,6 @@ impl Classifier {
         self.schema.classes.iter().position(|own| own == plain(name))
     }
 
-    /// Its classes and the kinds of its columns.
-    pub fn schema(&self) -> &Schema {
-        &self.schema
-    }
-
     /// The columns that new rows must have.
     pub fn columns(&self) -> &[String] {
         &self.columns

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use itertools::izip;
 
-use super::{Cover, Lists, for_both};
+use super::{Cover, Lists};
 
 /// A 0-1 matrix with a column for each cover.
 ///
@@ -92,16 +92,13 @@ impl Matrix {
         self.accumulated(sums)
     }
 
-    /// The same over the rows that two covers share.
+    /// The same over the rows of a cover.
     pub fn sums_within<T: Copy + Default + AddAssign>(
         &self,
         values: &[T],
-        a: &Cover,
-        b: &Cover,
+        cover: &Cover,
     ) -> Vec<T> {
-        let mut rows = Vec::new();
-        for_both(a, b, |row| rows.push((row, values[row])));
-        self.sums_over(rows)
+        self.sums_over(cover.ones().map(|row| (row, values[row])))
     }
 
     pub fn bytes(&self) -> usize {

@@ -160,12 +160,26 @@ impl Dataset {
 
     /// Whether a body holds of a document.
     pub fn covers(&self, body: &Body, document: DocumentId) -> bool {
-        let facts = self.document(document).facts;
-        let holds =
-            |literal: &Literal| facts.iter().any(|&fact| literal.holds(&self.ontology, fact));
-        let is_proved =
-            |part| self.relations().is_some_and(|own| own.prove(part, document).is_some());
-        body.literals().iter().all(holds) && body.components().iter().all(is_proved)
+        self.prover(body)(document)
+    }
+
+    /// The same for many documents. Each component is compiled once, when it is first needed.
+    fn prover<'a>(&'a self, body: &'a Body) -> impl FnMut(DocumentId) -> bool {
+        let mut queries = Vec::from_iter(body.components().iter().map(|part| (part, None)));
+        move |document| {
+            let facts = self.document(document).facts;
+            let holds =
+                |literal: &Literal| facts.iter().any(|&fact| literal.holds(&self.ontology, fact));
+            body.literals().iter().all(holds)
+                && queries.iter_mut().all(|(part, query)| {
+                    let Some(own) = self.relations() else { return false };
+                    let query =
+                        query.get_or_insert_with(|| Query::new(&own.database, part.conditions()));
+                    own.arguments
+                        .get(document.index())
+                        .is_some_and(|own| query.holds(own, usize::MAX) == Ok(true))
+                })
+        }
     }
 
     /// Fails unless bodies for this target can be proved over the dataset.
@@ -247,26 +261,9 @@ impl Dataset {
 
     /// The user's likes, and dislikes, that `body` covers.
     pub fn covered(&self, user: &str, body: &Body) -> (Vec<DocumentId>, Vec<DocumentId>) {
-        // Each component is compiled once for all labels.
-        let relations = self
-            .relations
-            .iter()
-            .flat_map(|own| body.components().iter().map(move |part| (own, part)));
-        let mut queries = Vec::from_iter(
-            relations.map(|(own, part)| (own, Query::new(&own.database, part.conditions()))),
-        );
-        let plain = Body::from_reduced(body.literals().to_vec());
-        let labels = self.labels(user).iter().filter(|label| {
-            let proves = |(own, query): &mut (&Arc<Relations>, Query)| {
-                own.arguments
-                    .get(label.document.index())
-                    .is_some_and(|own| query.holds(own, usize::MAX) == Ok(true))
-            };
-            label.weight > 0.0
-                && queries.len() == body.components().len()
-                && self.covers(&plain, label.document)
-                && queries.iter_mut().all(proves)
-        });
+        let mut covers = self.prover(body);
+        let labels =
+            self.labels(user).iter().filter(|label| label.weight > 0.0 && covers(label.document));
         labels.partition_map(|label| match label.liked {
             true => Either::Left(label.document),
             false => Either::Right(label.document),

@@ -85,8 +85,13 @@ pub(super) fn read_encoded(
     limit: usize,
     encoding: Option<&'static Encoding>,
 ) -> Result<String, Error> {
+    whole_text(path, open(path, encoding)?, limit)
+}
+
+/// The same for a file that is open already.
+pub(super) fn whole_text(path: &Path, source: impl Read, limit: usize) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    let read = open(path, encoding)?.take(limit as u64 + 1).read_to_end(&mut bytes);
+    let read = source.take(limit as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|e| Error::new(path, None, e))? > limit {
         let what = "the file's size in bytes";
         return Err(Error::new(path, None, Cause::Limit { what, limit }));

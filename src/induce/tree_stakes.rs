@@ -65,7 +65,7 @@ impl TreeStakes {
     pub fn of(&mut self, children: &Children, cover: &Cover) -> Rc<[Stake]> {
         let key = (std::ptr::from_ref(children).addr(), cover.clone());
         if !self.known.contains_key(&key) {
-            let sums = children.matrix.sums_within(&self.each, cover, cover);
+            let sums = children.matrix.sums_within(&self.each, cover);
             self.known.insert(key.clone(), sums.into_iter().map(|own| self.stake(own)).collect());
         }
         self.known[&key].clone()

@@ -152,7 +152,7 @@ mod tests {
             let ones = vec![1; tree.root.cover.len()];
             for node in nodes {
                 let sizes = tree.children(&tree.root).nodes.iter().map(|own| own.cover.intersection_count(&node.cover));
-                proptest::prop_assert_eq!(tree.children(&tree.root).matrix.sums_within(&ones, &node.cover, &node.cover), Vec::from_iter(sizes));
+                proptest::prop_assert_eq!(tree.children(&tree.root).matrix.sums_within(&ones, &node.cover), Vec::from_iter(sizes));
                 let body = Body::of_conditions(dataset.ontology(), tree.conditions(node).to_vec());
                 proptest::prop_assert_eq!(&index.cover(&body), &node.cover, "{:?}", body);
             }

@@ -249,26 +249,25 @@ fn add_rows(
 /// A hash of what each row says, by which rows are ordered wherever they stand in the file.
 fn ranks(schema: &Schema, frame: &Frame) -> Vec<u64> {
     let mut ranks = vec![0u64; frame.rows()];
-    for (name, kind) in
-        schema.columns.iter().filter(|own| matches!(own.1, Kind::Numeric | Kind::Nominal(_)))
-    {
-        let Some(column) = frame.get(name) else { continue };
-        let hash = |value: &str| match kinds::number(value).filter(|_| *kind == Kind::Numeric) {
-            Some(number) => stream((number + 0.0).to_bits(), name).next_u64(),
-            None => stream(stream(0, value).next_u64(), name).next_u64(),
-        };
+    let mut add = |name: &str, hash: &dyn Fn(&str) -> u64| {
+        let Some(column) = frame.get(name) else { return };
         let hashes = column.values.iter().map(|own| hash(own)).collect_vec();
         column
             .present()
             .for_each(|(row, value)| ranks[row] = ranks[row].wrapping_add(hashes[value]));
+    };
+    let of_text = |value: &str| stream(0, value).next_u64();
+    for (name, kind) in
+        schema.columns.iter().filter(|own| matches!(own.1, Kind::Numeric | Kind::Nominal(_)))
+    {
+        add(name, &|value| {
+            let number = kinds::number(value).filter(|_| *kind == Kind::Numeric);
+            stream(number.map_or_else(|| of_text(value), |own| (own + 0.0).to_bits()), name)
+                .next_u64()
+        });
     }
     // Rows that say the same are told apart by their classes.
-    if let Some(target) = frame.get(&schema.target) {
-        let hashes = target.values.iter().map(|own| stream(0, own).next_u64()).collect_vec();
-        target
-            .present()
-            .for_each(|(row, value)| ranks[row] = ranks[row].wrapping_add(hashes[value]));
-    }
+    add(&schema.target, &of_text);
     ranks
 }
 

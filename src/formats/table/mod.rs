@@ -86,9 +86,7 @@ impl<'a> Table<'a> {
     ) -> Result<(Self, [Column; N]), Error> {
         let (mut rows, fail) = (Rows::new(source), |cause| Error::new(path, None, cause));
         if ris::is_ris(rows.ahead().map_err(fail)?) {
-            rows = Rows::new(Box::new(Cursor::new(
-                ris::to_json_lines(rows.into_rest()).map_err(fail)?,
-            )));
+            rows = Rows::new(Box::new(Cursor::new(ris::to_json_lines(path, rows.into_rest())?)));
         }
         let (dialect, header, width, taken, filters, cells) = Default::default();
         let mut table = Self {

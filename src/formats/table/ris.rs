@@ -1,12 +1,12 @@
 //! RIS, in which bibliographic databases export their records.
 
-use std::io::Read;
+use std::{io::Read, path::Path};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::formats::Cause;
+use crate::formats::{Error, files};
 
 const MAX_BYTES: usize = 1 << 30;
 /// Some databases write their own name above the first record.
@@ -21,12 +21,8 @@ pub(super) fn is_ris(start: &[u8]) -> bool {
 }
 
 /// An object with `document`, `title`, `category` and `text` for each record, on the line where that starts.
-pub(super) fn to_json_lines(source: impl Read) -> Result<String, Cause> {
-    let mut bytes = Vec::new();
-    if source.take(MAX_BYTES as u64).read_to_end(&mut bytes)? == MAX_BYTES {
-        return Err(Cause::Limit { what: "the file's size in bytes", limit: MAX_BYTES });
-    }
-    let text = str::from_utf8(&bytes).or(Err(Cause::Encoding))?;
+pub(super) fn to_json_lines(path: &Path, source: impl Read) -> Result<String, Error> {
+    let text = files::whole_text(path, source, MAX_BYTES)?;
     let lines = text.lines().flat_map(|line| line.split('\r')).collect_vec();
     let records = lines.chunk_by(|_, next| !next.starts_with("TY  -"));
     Ok(records.map(|record| object(record) + &"\n".repeat(record.len())).collect())
