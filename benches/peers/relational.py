@@ -51,8 +51,7 @@ def fold_of(example: str) -> int:
     return zlib.crc32(f"{name}({','.join(sorted(arguments))})".encode()) % FOLDS
 
 
-def write_fold(task: str, fold: int, folder: Path) -> None:
-    stem = SHARED / "relational/aleph" / TASKS[task]
+def write_fold(stem: Path, fold: int, folder: Path) -> None:
     for file in stem.parent.glob("*.pl"):
         shutil.copyfile(file, folder / file.name)
     shutil.copyfile(stem.with_suffix(".b"), folder / "fold.b")
@@ -96,9 +95,13 @@ def oyster(folder: Path, arguments: list[str]) -> str:
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
-def evaluate(folder: Path, options: list[str]) -> Outcome:
+def evaluated(folder: Path, options: list[str]) -> dict[str, str]:
     table = oyster(folder, ["evaluate", "fold.b", "--test", "test", *options])
-    row = next(csv.DictReader(table.splitlines(), delimiter="\t"))
+    return next(csv.DictReader(table.splitlines(), delimiter="\t"))
+
+
+def evaluate(folder: Path, options: list[str]) -> Outcome:
+    row = evaluated(folder, options)
     examples = int(row["labels"])
     errors = round(examples * (1 - float(row["accuracy"])))
     return Outcome(errors, examples, float(row["literals"]), float(row["seconds"]))
@@ -127,7 +130,7 @@ def main(options: list[str]) -> None:
         for fold in range(FOLDS):
             with tempfile.TemporaryDirectory() as name:
                 folder = Path(name)
-                write_fold(task, fold, folder)
+                write_fold(SHARED / "relational/aleph" / TASKS[task], fold, folder)
                 for setting, outcomes in theirs.items():
                     outcomes.append(kept_aleph(task, fold, setting, folder))
                 ours.append(evaluate(folder, options))
