@@ -7,7 +7,8 @@ use super::calibration::{Calibration, Prediction, are_uninformative};
 use crate::validation::log_loss;
 
 pub(crate) const FOLDS: usize = 5;
-/// Further parts are left out once so many labels have been predicted.
+/// Further parts are left out once so many labels have been predicted, for each set of folds. A choice
+/// that is made for many users at once needs more evidence than one user's, since it misleads them all.
 const ENOUGH: f64 = 4_000.0;
 
 /// How the chosen setting did on labels that it had not seen.
@@ -110,7 +111,8 @@ impl<S: Sync, P: Fn(&S, usize) -> Option<Vec<Prediction>> + Sync> Selection<S, P
 fn share_done(done: usize, parts: usize, predictions: &[Prediction]) -> f64 {
     let sum = |power| predictions.iter().map(|own| own.importance.powi(power)).sum::<f64>();
     let effective = sum(1).powi(2) / sum(2).max(f64::MIN_POSITIVE);
-    (done as f64 / parts as f64).max(effective / ENOUGH).min(1.0)
+    let enough = ENOUGH * (parts / FOLDS) as f64;
+    (done as f64 / parts as f64).max(effective / enough).min(1.0)
 }
 
 /// By how many standard errors `own` has the lower calibrated log-loss, on the same labels.

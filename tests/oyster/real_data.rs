@@ -29,6 +29,28 @@ fn users_with_few_likes_get_no_wild_scores() {
     }
 }
 
+/// The feedback table's test labels, or the others. The salt picks the split.
+fn labels(folder: &str, salt: &str, are_tested: bool) -> String {
+    let feedback = std::fs::read_to_string(root().join(folder).join("feedback.tsv")).unwrap();
+    let rows = feedback.lines().enumerate().filter(|&(number, row)| {
+        let mut crc = flate2::Crc::new();
+        crc.update((row.split('\t').take(2).join("\t") + salt).as_bytes());
+        number == 0 || (crc.sum() % 10 < 3) == are_tested
+    });
+    rows.map(|(_, row)| row).join("\n")
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_population_favours_one_kind_of_model_whichever_labels_it_is_given() {
+    let (scratch, folder) = (Scratch::new(), "../shared/data/debian-blends");
+    for split in [2, 3, 9] {
+        scratch.write("f.tsv", labels(folder, &format!("\t{split}"), false));
+        let run = scratch.ok(&format!("learn {folder} --feedback f.tsv --check off"));
+        assert_has(&run.err, &["favour a distilled scorecard"]);
+    }
+}
+
 /// The floors are 0.005 below what the first release reached on this split.
 #[test]
 #[ignore = "needs ../shared"]
@@ -36,14 +58,8 @@ fn ranking_holds_on_each_dataset() {
     let floors = [("cohen-mesh", 0.7993), ("debian-blends", 0.8568), ("movielens-small", 0.6399)];
     for (name, floor) in floors {
         let folder = format!("../shared/data/{name}");
-        let feedback = std::fs::read_to_string(root().join(&folder).join("feedback.tsv")).unwrap();
-        let test = feedback.lines().enumerate().filter(|&(number, row)| {
-            let mut crc = flate2::Crc::new();
-            crc.update(row.split('\t').take(2).join("\t").as_bytes());
-            number == 0 || crc.sum() % 10 < 3
-        });
         let scratch = Scratch::new();
-        scratch.write("test.tsv", test.map(|(_, row)| row).join("\n"));
+        scratch.write("test.tsv", labels(&folder, "", true));
         let run = scratch.ok(&format!("evaluate {folder} --test test.tsv"));
         let auc: f64 = run.rows().last().unwrap()["auc"].parse().unwrap();
         assert!(auc >= floor, "{name}: {auc}");
