@@ -44,8 +44,8 @@ def rdn_boost(folder: Path, trees: int, depth: int) -> list[float]:
     start = time.perf_counter()
     model.fit(database(folder, "fold"))
     seconds = time.perf_counter() - start
-    model.predict_proba(database(folder, "test"))
-    # srlearn loses the classes under NumPy 2. A line has its label's probability; ! negates.
+    # predict_proba fails under NumPy 2. A line has its label's probability, and ! negates.
+    model._run_inference(database(folder, "test"))
     results = model.file_system.files.TEST_DIR / f"results_{model.target}.db"
     lines = results.read_text().splitlines()
     truth = np.array([not line.startswith("!") for line in lines])

@@ -7,6 +7,7 @@ import pandas as pd
 
 AXES = {"literals": "literals", "tuned": "milliseconds a user, with tuning"}
 MARKERS = "*osv^D<>PhXd"
+COLOURS = [*(f"C{rank}" for rank in range(10)), "darkgreen", "black"]
 
 
 def draw(results: dict[str, pd.DataFrame], path: Path) -> None:
@@ -19,11 +20,11 @@ def draw(results: dict[str, pd.DataFrame], path: Path) -> None:
         means = rows.groupby("learner", sort=False).mean(numeric_only=True)
         for plot, (cost, label) in zip(column, AXES.items(), strict=True):
             for rank, (learner, own) in enumerate(means.drop("oyster, one setting").iterrows()):
-                style = {"color": f"C{rank}", "label": learner}
+                style = {"color": COLOURS[rank], "label": learner}
                 if pd.isna(own[cost]):
                     plot.axhline(own.auc, linewidth=1, linestyle=":", **style)
                 else:
-                    marker, size = MARKERS[rank % len(MARKERS)], 6 if rank else 13
+                    marker, size = MARKERS[rank], 6 if rank else 13
                     plot.plot(own[cost], own.auc, marker, markersize=size, **style)
             plot.set(xlabel=label, xscale="log" if cost == "tuned" else "linear")
         column[0].set_title(data)
