@@ -122,6 +122,7 @@ impl Learner {
             held_out: own.held_out,
         });
 
+        self.report("learning users", 0, chosen.len());
         let threads = rayon::current_num_threads().div_ceil(chosen.len());
         let (started, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let outcomes = chosen.par_iter().with_max_len(1).map(|&user| {
